@@ -1,0 +1,1 @@
+"""Thinc layers: the encoder, pooling and the heads."""

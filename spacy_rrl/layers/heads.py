@@ -1,0 +1,82 @@
+"""The categorizer's and the segmenter's models.
+
+Both give each Doc a tuple of torch tensors, the first being its sentences' label scores, and take
+a tuple of gradients back. A Doc with no sentences gets an empty tuple.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import torch
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+from torch import Tensor, nn
+
+from .document import DocumentLayer
+from .shim import ModuleShim
+
+SentenceVectors = Model[list[Doc], list[Floats2d]]
+Scores = tuple[Tensor, ...]
+Head = Model[list[Doc], list[Scores]]
+
+
+class SentenceClassifier(nn.Module):
+    def __init__(self, *, n_inputs: int, n_labels: int) -> None:
+        super().__init__()
+        self.sentence = nn.Linear(n_inputs, n_labels)
+
+    def forward(self, vectors: Tensor, dropout: float) -> Scores:
+        return (self.sentence(nn.functional.dropout(vectors, dropout, self.training)).cpu(),)
+
+
+def build_categorizer(sentence_vectors: SentenceVectors) -> Head:
+    return _head("role_categorizer", sentence_vectors, SentenceClassifier)
+
+
+def build_segmenter(
+    sentence_vectors: SentenceVectors,
+    span_scorer: Callable,
+    width: int = 256,
+    lstm_width: int = 160,
+) -> Head:
+    constructor = partial(DocumentLayer, span_scorer, width, lstm_width)
+    return _head("role_segmenter", sentence_vectors, constructor)
+
+
+def _head(name: str, sentence_vectors: SentenceVectors, constructor: Callable) -> Head:
+    return Model(
+        name,
+        _forward,
+        init=_init,
+        layers=[sentence_vectors],
+        shims=[ModuleShim(constructor)],
+        dims={"nO": None},
+        attrs={"dropout_rate": 0.0},
+    )
+
+
+def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
+    shim: Any = model.shims[0]
+    n_inputs = model.layers[0].initialize(X=X).get_dim("nO")
+    shim.build(n_inputs=n_inputs, n_labels=model.get_dim("nO"))
+
+
+def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Scores], Callable]:
+    shim: Any = model.shims[0]
+    arrays, backprop_vectors = model.layers[0](docs, is_train)
+    inputs = [xp2torch(array, requires_grad=is_train, device=shim.device) for array in arrays]
+    dropout = model.attrs["dropout_rate"]
+    outputs = [shim((vectors, dropout), is_train)[0] if len(vectors) else () for vectors in inputs]
+
+    def backprop(gradients: list[Scores]) -> list[Doc]:
+        d_arrays = []
+        for vectors, scores, d_scores in zip(inputs, outputs, gradients, strict=True):
+            vectors.grad = torch.zeros_like(vectors)
+            if d_scores:
+                torch.autograd.backward(scores, d_scores)
+            d_arrays.append(torch2xp(vectors.grad))
+        return backprop_vectors(d_arrays)
+
+    return outputs, backprop

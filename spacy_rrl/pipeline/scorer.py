@@ -1,0 +1,86 @@
+"""Scorers. Their keys are the ones that `spacy evaluate` prints."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from ..layers.sentences import sentence_offsets
+from ..metrics import Tally, covering_labels
+from ..segments import Segment, merge_neighbours
+from .annotations import SEGMENTS_KEY, SENTENCES_KEY, role_stretches
+
+
+def score_sentences(examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+    """Boundaries between sentences, white space ignored. A document's start is not one."""
+    tally = Tally()
+    for example in examples:
+        if example.reference.has_annotation("SENT_START"):
+            tally.add(predicted=_boundaries(example.predicted), gold=_boundaries(example.reference))
+    scores = {f"sents_{key}": value for key, value in tally.micro._asdict().items()}
+    return scores if tally.support else dict.fromkeys(scores)
+
+
+def score_roles(
+    examples: Iterable[Example],
+    *,
+    spans_key: str = SEGMENTS_KEY,
+    sentences_key: str = SENTENCES_KEY,
+    **kwargs: Any,
+) -> dict[str, Any]:
+    """Each gold sentence is given the predicted role that covers most of it. A segment counts
+    only if its first and last characters are exactly right."""
+    sentences, segments, limits = Tally(), Tally(), Tally()
+    for example in examples:
+        gold, predicted = (
+            role_stretches(doc, spans_key=spans_key, sentences_key=sentences_key)
+            for doc in (example.reference, example.predicted)
+        )
+        if not gold:
+            continue
+        has_sentences = example.reference.has_annotation("SENT_START")
+        targets = sentence_offsets(example.reference if has_sentences else example.predicted)
+        gold_sentences = _labelled(targets, gold)
+        labelled_targets = [(start, end) for start, end, _ in gold_sentences]
+        sentences.add(predicted=_labelled(labelled_targets, predicted), gold=gold_sentences)
+        gold, predicted = merge_neighbours(gold), merge_neighbours(predicted)
+        segments.add(predicted=predicted, gold=gold)
+        limits.add(predicted=_unlabelled(predicted), gold=_unlabelled(gold))
+    scores = {
+        "cats_score": sentences.weighted_f,
+        "cats_score_desc": "role weighted F1",
+        "cats_micro_f": sentences.micro.f,
+        "cats_macro_f": sentences.macro_f,
+        "cats_f_per_type": _by_label(sentences),
+        **{f"spans_{spans_key}_{key}": value for key, value in segments.micro._asdict().items()},
+        f"spans_{spans_key}_macro_f": segments.macro_f,
+        f"spans_{spans_key}_segmentation_f": limits.micro.f,
+        f"spans_{spans_key}_per_type": _by_label(segments),
+    }
+    return scores if sentences.support else {}
+
+
+def make_sentence_scorer() -> Callable:
+    return score_sentences
+
+
+def make_role_scorer() -> Callable:
+    return score_roles
+
+
+def _boundaries(doc: Doc) -> list[Segment[None]]:
+    return [Segment(start, start, None) for start, _ in sentence_offsets(doc)[1:]]
+
+
+def _labelled(targets: list[tuple[int, int]], stretches: list[Segment[str]]) -> list[Segment[str]]:
+    labels = covering_labels(targets, stretches)
+    return [Segment(*at, label) for at, label in zip(targets, labels, strict=True) if label]
+
+
+def _unlabelled(segments: list[Segment[str]]) -> list[Segment[None]]:
+    return [Segment(start, end, None) for start, end, _ in segments]
+
+
+def _by_label(tally: Tally) -> dict[Any, dict[str, float]]:
+    return {label: score._asdict() for label, score in tally.by_label.items()}

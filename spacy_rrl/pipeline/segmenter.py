@@ -1,0 +1,65 @@
+"""The segmenter: a semi-Markov CRF that finds passages and their roles together."""
+
+from collections.abc import Callable
+
+import torch
+from spacy.language import Language
+from thinc.api import Model
+from torch import Tensor
+
+from ..segments import labels_of, longest_runs
+from ..semicrf import Posterior, SpanScores, best_path, log_partition, path_score
+from .role_pipe import (
+    SCORE_WEIGHTS,
+    SENTENCE_VECTORS,
+    SHARED_CONFIG,
+    Prediction,
+    RolePipe,
+    Scores,
+    sentence_loss,
+)
+
+DEFAULT_MODEL = {
+    "@architectures": "spacy-rrl.RoleSegmenter.v1",
+    "sentence_vectors": SENTENCE_VECTORS,
+    "span_scorer": {"@misc": "spacy-rrl.additive_span_scorer.v1"},
+}
+
+
+@Language.factory(
+    "rrl_segmenter",
+    requires=["token.is_sent_start"],
+    assigns=["doc.spans"],
+    default_config={**SHARED_CONFIG, "model": DEFAULT_MODEL},
+    default_score_weights=SCORE_WEIGHTS,
+)
+def make_segmenter(
+    nlp: Language,
+    name: str,
+    model: Model,
+    spans_key: str,
+    sentences_key: str,
+    scorer: Callable | None,
+) -> "Segmenter":
+    return Segmenter(
+        nlp.vocab, model, name, spans_key=spans_key, sentences_key=sentences_key, scorer=scorer
+    )
+
+
+class Segmenter(RolePipe):
+    def _decode(self, scores: Scores) -> Prediction:
+        span_scores = SpanScores(*scores[1:])
+        posterior = Posterior(span_scores)
+        segments = best_path(span_scores)
+        labels = torch.tensor(labels_of(segments))
+        sentence_scores = posterior.sentences.gather(1, labels[:, None])[:, 0]
+        return Prediction(segments, posterior.of(segments).tolist(), sentence_scores.tolist())
+
+    def _loss(self, scores: Scores, gold: list[int | None]) -> Tensor:
+        """The CRF's negative log likelihood, and a softmax loss on its sentence scores."""
+        span_scores = SpanScores(*scores[1:])
+        if None in gold:
+            gold_score = log_partition(span_scores.restricted(gold))
+        else:
+            gold_score = path_score(span_scores, longest_runs(gold))  # type: ignore[arg-type]
+        return log_partition(span_scores) - gold_score + sentence_loss(scores[0], gold)

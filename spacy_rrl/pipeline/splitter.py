@@ -1,0 +1,74 @@
+"""The sentence splitter for judgments."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import numpy
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model
+
+from ..layers.boundary_features import find_candidates
+from ..layers.sentences import Indices, sentence_offsets
+from .trained import TrainedPipe
+
+DEFAULT_CONFIG = {
+    "model": {"@architectures": "spacy-rrl.BoundaryClassifier.v1"},
+    "scorer": {"@scorers": "spacy-rrl.sentence_scorer.v1"},
+}
+
+
+@Language.factory(
+    "rrl_splitter",
+    assigns=["token.is_sent_start"],
+    default_config=DEFAULT_CONFIG,
+    default_score_weights={"sents_f": 1.0, "sents_p": 0.0, "sents_r": 0.0},
+)
+def make_splitter(nlp: Language, name: str, model: Model, scorer: Callable | None) -> "Splitter":
+    return Splitter(nlp.vocab, model, name, scorer=scorer)
+
+
+class Splitter(TrainedPipe):
+    """Decides `is_sent_start` for every token on which it is not set yet."""
+
+    def predict(self, docs: Iterable[Doc]) -> list[Indices]:
+        """The tokens that start a sentence, in each Doc."""
+        self._require_training()
+        starts = []
+        for doc in docs:
+            tokens, features = find_candidates(doc)
+            if len(tokens):
+                tokens = tokens[self.model.ops.to_numpy(self.model.predict(features))[:, 0] > 0]
+            starts.append(tokens)
+        return starts
+
+    def set_annotations(self, docs: Iterable[Doc], starts: Sequence[Indices]) -> None:
+        for doc, tokens in zip(docs, starts, strict=True):
+            if len(doc) and not doc.has_annotation("DEP"):
+                predicted = numpy.full(len(doc), -1, dtype="int64")
+                predicted[0] = predicted[tokens] = 1
+                given = doc.to_array("SENT_START")
+                doc.from_array(["SENT_START"], numpy.where(given, given, predicted.view("uint64")))
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        self.model.initialize()
+        self.cfg["trained"] = False
+
+    def _backpropagate(self, examples: list[Example]) -> float | None:
+        features, truths = [], []
+        for example in examples:
+            candidates = find_candidates(example.predicted)
+            if len(candidates.tokens) and example.reference.has_annotation("SENT_START"):
+                gold = [start for start, _ in sentence_offsets(example.reference)]
+                offsets = example.predicted.to_array("IDX")[candidates.tokens]
+                features.append(candidates.features)
+                truths.append(numpy.isin(offsets.astype("int64"), gold))
+        if not features:
+            return None
+        ops = self.model.ops
+        log_odds, backprop = self.model.begin_update(numpy.concatenate(features))
+        errors = ops.sigmoid(log_odds) - ops.asarray2f(numpy.concatenate(truths)[:, None])
+        backprop(errors / len(errors))
+        return float((errors**2).mean())

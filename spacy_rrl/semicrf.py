@@ -1,0 +1,170 @@
+"""A semi-Markov CRF (Sarawagi and Cohen, 2004) over one document's sentences.
+
+With n sentences, K labels and a table of L lengths, every function takes O(n K (K + L)) time
+and memory, even when segments may be of any length. A chain CRF is the case L = 1.
+
+Scores belong on the CPU in float64: the recurrence is many tiny steps, and log Z of a long
+document is too large for float32 to leave any digits for a probability.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from .segments import Segment
+
+# Finite, because a sum over nothing but -inf has no gradient.
+IMPOSSIBLE = -1e30
+# As good as impossible, yet small enough that running totals of it keep their other digits.
+RULED_OUT = -1e4
+
+
+class SpanScores(NamedTuple):
+    """The score of every segment, and of every pair of neighbouring labels.
+
+    A segment of label k over sentences s to e, both included, scores `short[s, e - s, k]` if it
+    is at most L long, and otherwise `opening[s, k] + closing[e, k]`. To cap the length at L,
+    make `opening` IMPOSSIBLE.
+    """
+
+    short: Tensor  # [n, L, K]; entries that run past the last sentence are ignored
+    opening: Tensor  # [n, K]
+    closing: Tensor  # [n, K]
+    transitions: Tensor  # [K before, K after]
+
+    def of(self, segments: Sequence[Segment[int]]) -> Tensor:
+        """Each segment's own score, without transitions."""
+        start, end, label = torch.tensor(segments).unbind(1)
+        bound = self.short.shape[1]
+        short = self.short[start, (end - start).clamp(max=bound) - 1, label]
+        long = self.opening[start, label] + self.closing[end - 1, label]
+        return torch.where(end - start <= bound, short, long)
+
+    def reversed(self) -> "SpanScores":
+        """The same distribution, for the document read from its end."""
+        short = _by_last_sentence(self.short).flip(0)
+        return SpanScores(short, self.closing.flip(0), self.opening.flip(0), self.transitions.T)
+
+    def restricted(self, labels: Sequence[int | None]) -> "SpanScores":
+        """Leave only the paths that give each sentence its label; None allows any."""
+        bound, n_labels = self.short.shape[1:]
+        known = torch.tensor([-1 if label is None else label for label in labels])[:, None]
+        wrong = (known >= 0) & (known != torch.arange(n_labels))
+        penalty = _sums(wrong.to(self.short.dtype) * RULED_OUT, bound)
+        short, opening, closing = (own + extra for own, extra in zip(self, penalty, strict=False))
+        return SpanScores(short, opening, closing, self.transitions)
+
+
+def additive_scores(
+    *, sentence: Tensor, start: Tensor, end: Tensor, length: Tensor, transitions: Tensor
+) -> SpanScores:
+    """Score a segment as its sentences' scores plus one for its start, its end and its length.
+
+    `sentence`, `start` and `end` are [n, K]. `length` is [L + 1, K], and its last row serves
+    every length beyond L. A label cannot follow itself, so a segment is a longest run.
+    """
+    short, opening, closing = _sums(sentence, len(length) - 1, start=start, end=end)
+    repeats = torch.eye(len(transitions), dtype=torch.bool)
+    transitions = transitions.masked_fill(repeats, IMPOSSIBLE)
+    return SpanScores(short + length[:-1], opening, closing + length[-1], transitions)
+
+
+def path_score(scores: SpanScores, path: Sequence[Segment[int]]) -> Tensor:
+    labels = torch.tensor([segment.label for segment in path])
+    return scores.of(path).sum() + scores.transitions[labels[:-1], labels[1:]].sum()
+
+
+def log_partition(scores: SpanScores) -> Tensor:
+    _, ended = _sweep([scores], torch.logsumexp, torch.logaddexp)
+    return ended[0, -1].logsumexp(0)
+
+
+@torch.inference_mode()
+def best_path(scores: SpanScores) -> list[Segment[int]]:
+    (entered,), (ended,) = _sweep([scores], torch.amax, torch.maximum)
+    size, bound, _ = scores.short.shape
+    short_best, extra = _by_last_sentence(entered[:, None] + scores.short).max(1)
+    long_best, long_start = _delay(entered + scores.opening, bound).cummax(0)
+    starts = torch.where(
+        long_best + scores.closing > short_best,
+        long_start - bound,
+        torch.arange(size)[:, None] - extra,
+    ).tolist()
+    label_before = (ended[:, :, None] + scores.transitions).argmax(1).tolist()
+    path = []
+    end, label = size, int(ended[-1].argmax())
+    while end:
+        start = starts[end - 1][label]
+        path.append(Segment(start, end, label))
+        end, label = start, label_before[start - 1][label]
+    return path[::-1]
+
+
+class Posterior:
+    """Exact marginal probabilities, from one sweep in each direction."""
+
+    @torch.inference_mode()
+    def __init__(self, scores: SpanScores) -> None:
+        entered, ended = _sweep([scores, scores.reversed()], torch.logsumexp, torch.logaddexp)
+        self._scores = scores
+        self._log_z = ended[0, -1].logsumexp(0)
+        self._before, self._after = entered[0], entered[1].flip(0)
+        starts = (self._before + ended[1].flip(0) - self._log_z).exp()
+        ends = (ended[0] + self._after - self._log_z).exp()
+        # [n, K]: a sentence has a label if such a segment has started and not yet ended.
+        self.sentences = ((starts - ends).cumsum(0) + ends).clamp(0, 1)
+
+    @torch.inference_mode()
+    def of(self, segments: Sequence[Segment[int]]) -> Tensor:
+        """The probability of each segment, with just those limits and that label."""
+        start, end, label = torch.tensor(segments).unbind(1)
+        around = self._before[start, label] + self._after[end - 1, label]
+        return (around + self._scores.of(segments) - self._log_z).exp().clamp(max=1)
+
+
+def _sweep(
+    batch: Sequence[SpanScores],
+    reduce: Callable[[Tensor, int], Tensor],
+    combine: Callable[[Tensor, Tensor], Tensor],
+) -> tuple[Tensor, Tensor]:
+    """The recurrence, over all paths or the best one, for documents of one length.
+
+    Returns two [batch, n, K] tables: the score of all that comes before a segment that starts at
+    each sentence, and the score of all up to the end of a segment that ends there.
+    """
+    short, opening, closing, transitions = (
+        torch.stack(part, dim=-2) for part in zip(*batch, strict=True)
+    )
+    bound = short.shape[1]
+    endings = torch.cat([_by_last_sentence(short), closing[:, None]], dim=1)
+    entering = torch.zeros_like(opening[0])
+    # Row l is `entering` as it was l sentences ago. The last row gathers all earlier starts.
+    starts = torch.full_like(endings[0], IMPOSSIBLE)
+    entered, ended = [], []
+    for ending, outgrown in zip(endings, _delay(opening, bound), strict=True):
+        long = combine(starts[-1:], starts[-2] + outgrown)
+        starts = torch.cat([entering[None], starts[:-2], long])
+        entered.append(entering)
+        ended.append(reduce(starts + ending, 0))
+        entering = reduce(ended[-1].T[:, :, None] + transitions, 0)
+    return torch.stack(entered, dim=1), torch.stack(ended, dim=1)
+
+
+def _sums(
+    sentence: Tensor, bound: int, *, start: Tensor | float = 0.0, end: Tensor | float = 0.0
+) -> tuple[Tensor, Tensor, Tensor]:
+    """`short`, `opening` and `closing` for the sum of a segment's sentence scores."""
+    totals = sentence.cumsum(0)
+    opening, closing = sentence - totals + start, totals + end
+    last = torch.arange(len(sentence))[:, None] + torch.arange(bound)
+    return opening[:, None] + closing[last.clamp(max=len(sentence) - 1)], opening, closing
+
+
+def _delay(rows: Tensor, steps: int) -> Tensor:
+    return torch.cat([rows.new_full((steps, *rows.shape[1:]), IMPOSSIBLE), rows])[: len(rows)]
+
+
+def _by_last_sentence(short: Tensor) -> Tensor:
+    return torch.stack([_delay(rows, extra) for extra, rows in enumerate(short.unbind(1))], dim=1)

@@ -1,0 +1,1 @@
+"""Corpora and training support. A loaded pipeline needs none of it."""

@@ -1,0 +1,34 @@
+"""Examples that come with their gold sentences, as both papers' do."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Corpus, Example
+from spacy.training.corpus import walk_corpus
+
+from ..errors import InputError
+
+
+def gold_sentence_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
+    """Like spacy.Corpus.v1, but whole documents keep their gold tokens and sentences."""
+    if path is None:
+        raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
+    return partial(_examples, Path(path))
+
+
+def _examples(path: Path, nlp: Language) -> Iterator[Example]:
+    if not path.exists():
+        raise InputError(f"{path} does not exist. `spacy project run corpus` makes the corpus.")
+    for reference in Corpus(path).read_docbin(nlp.vocab, walk_corpus(path, ".spacy")):
+        if not reference.has_annotation("SENT_START"):
+            raise InputError(f"A document in {path} has no gold sentence boundaries.")
+        yield Example(with_sentences_only(reference), reference)
+
+
+def with_sentences_only(reference: Doc) -> Doc:
+    words = [token.text for token in reference]
+    doc = Doc(reference.vocab, words=words, spaces=reference.to_array("SPACY").tolist())
+    return doc.from_array(["SENT_START"], reference.to_array("SENT_START"))
