@@ -9,7 +9,7 @@ from thinc.types import Floats2d
 from .boundary_features import Keys
 
 
-def build_boundary_classifier(rows: int = 2**16, width: int = 32) -> Model[Keys, Floats2d]:
+def build_boundary_classifier(rows: int = 2**16, width: int = 16) -> Model[Keys, Floats2d]:
     """Gives each candidate the log odds that a sentence starts there."""
     hidden: Model = Model(
         "hashed_features",

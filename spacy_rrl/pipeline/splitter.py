@@ -6,6 +6,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..layers.boundary_features import find_candidates
@@ -13,6 +14,7 @@ from ..layers.sentences import Indices, sentence_offsets
 from .trained import TrainedPipe
 
 DEFAULT_CONFIG = {
+    "threshold": 0.4,
     "model": {"@architectures": "spacy-rrl.BoundaryClassifier.v1"},
     "scorer": {"@scorers": "spacy-rrl.sentence_scorer.v1"},
 }
@@ -24,21 +26,31 @@ DEFAULT_CONFIG = {
     default_config=DEFAULT_CONFIG,
     default_score_weights={"sents_f": 1.0, "sents_p": 0.0, "sents_r": 0.0},
 )
-def make_splitter(nlp: Language, name: str, model: Model, scorer: Callable | None) -> "Splitter":
-    return Splitter(nlp.vocab, model, name, scorer=scorer)
+def make_splitter(
+    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+) -> "Splitter":
+    return Splitter(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
 
 
 class Splitter(TrainedPipe):
     """Decides `is_sent_start` for every token on which it is not set yet."""
 
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, *, threshold: float, scorer: Callable | None
+    ) -> None:
+        super().__init__(vocab, model, name, scorer=scorer)
+        self.threshold = threshold
+
     def predict(self, docs: Iterable[Doc]) -> list[Indices]:
         """The tokens that start a sentence, in each Doc."""
         self._require_training()
+        ops = self.model.ops
         starts = []
         for doc in docs:
             tokens, features = find_candidates(doc)
             if len(tokens):
-                tokens = tokens[self.model.ops.to_numpy(self.model.predict(features))[:, 0] > 0]
+                probabilities = ops.to_numpy(ops.sigmoid(self.model.predict(features)))
+                tokens = tokens[probabilities[:, 0] > self.threshold]
             starts.append(tokens)
         return starts
 

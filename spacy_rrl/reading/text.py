@@ -8,6 +8,8 @@ from ..errors import InputError
 
 # What English judgments are saved in. A wider choice turns a section sign into another letter.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+# These can decode as text, and their markup would then be given roles.
+OTHER_FORMATS = {".pdf", ".html", ".htm", ".xml", ".rtf", ".doc", ".docx", ".json", ".jsonl"}
 
 
 def read_text(path: Path) -> str:
@@ -20,3 +22,9 @@ def read_text(path: Path) -> str:
     if match is None:
         raise InputError(f"{path} is not plain text. Save its text as UTF-8.")
     return str(match)
+
+
+def read_judgment(path: Path) -> str:
+    if path.suffix.lower() in OTHER_FORMATS:
+        raise InputError(f"{path} is not plain text. Save its text as a .txt file.")
+    return read_text(path)

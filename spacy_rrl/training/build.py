@@ -53,6 +53,10 @@ def hold_out(docs: Sequence[Doc], share: float) -> tuple[list[Doc], list[Doc]]:
     )
 
 
+def count_sentences(docs: Sequence[Doc]) -> int:
+    return sum(len(doc.spans[SENTENCES_KEY]) for doc in docs)
+
+
 def _sentences(task: dict[str, Any]) -> list[Segment[str]]:
     """The first annotation set, in order and trimmed of white space."""
     text = task["data"]["text"]

@@ -1,15 +1,21 @@
-"""Examples that come with their gold sentences, as both papers' do."""
+"""Corpus files, and examples that come with their gold sentences, as both papers' do."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 from spacy.training import Corpus, Example
 from spacy.training.corpus import walk_corpus
 
 from ..errors import InputError
+from ..export.files import replace_when_done
+
+
+def write_corpus(docs: Iterable[Doc], path: Path) -> None:
+    with replace_when_done(path) as file:
+        file.write(DocBin(docs=docs, store_user_data=True).to_bytes())
 
 
 def gold_sentence_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
@@ -22,7 +28,13 @@ def gold_sentence_corpus(path: Path | None) -> Callable[[Language], Iterator[Exa
 def _examples(path: Path, nlp: Language) -> Iterator[Example]:
     if not path.exists():
         raise InputError(f"{path} does not exist. `spacy project run corpus` makes the corpus.")
-    for reference in Corpus(path).read_docbin(nlp.vocab, walk_corpus(path, ".spacy")):
+    if path.is_file() and path.suffix != ".spacy":
+        raise InputError(f"{path} is not a .spacy file. `spacy-rrl project convert` makes them.")
+    try:
+        references = list(Corpus(path).read_docbin(nlp.vocab, walk_corpus(path, ".spacy")))
+    except ValueError:
+        raise InputError(f"{path} is damaged, or is not a spaCy DocBin.") from None
+    for reference in references:
         if not reference.has_annotation("SENT_START"):
             raise InputError(f"A document in {path} has no gold sentence boundaries.")
         yield Example(with_sentences_only(reference), reference)

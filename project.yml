@@ -1,0 +1,97 @@
+title: "en_rrl_legal"
+description: >
+  Train, evaluate and package the pipeline that names the rhetorical role of each passage of a
+  court judgment. Set any variable on the command line, as in
+  `spacy project run all . --vars.gpu_id 0`. docs/training.md has the details.
+
+vars:
+  name: "rrl_legal"
+  version: "0.1.0"
+  # A GPU's number, or -1 for the CPU.
+  gpu_id: -1
+  # Where BUILD's train.json and dev.json are, or are to be downloaded.
+  build_dir: "assets/build"
+  # A Hugging Face model's name or folder.
+  encoder: "sentence-transformers/all-MiniLM-L6-v2"
+  # One document a step, and 221 an epoch. Keep this a multiple of `eval_steps`.
+  steps: 1320
+  eval_steps: 220
+  splitter_steps: 400
+
+directories: ["assets", "corpus", "metrics", "packages", "training"]
+
+workflows:
+  all: [check-gpu, fetch, convert, train-splitter, train, evaluate, package]
+  corpus: [fetch, convert]
+  demo: [write-demo, run-demo]
+
+commands:
+  - name: check-gpu
+    help: "Stop at once if the chosen GPU cannot be used."
+    script:
+      - "python -m spacy_rrl project check-gpu --gpu-id ${vars.gpu_id}"
+
+  - name: fetch
+    help: "Download BUILD, unless `build_dir` has it."
+    script:
+      - 'python -m spacy_rrl project fetch "${vars.build_dir}"'
+
+  - name: convert
+    help: "Convert BUILD, and hold a tenth of its training documents out for model selection."
+    script:
+      - 'python -m spacy_rrl project convert "${vars.build_dir}" corpus'
+    deps: ["${vars.build_dir}/train.json", "${vars.build_dir}/dev.json"]
+    outputs: [corpus/train.spacy, corpus/heldout.spacy, corpus/dev.spacy]
+
+  - name: train-splitter
+    help: "Train the sentence splitter. It is too small to gain from a GPU."
+    script:
+      - >-
+        python -m spacy train configs/splitter.cfg --output training/splitter
+        --training.max_steps ${vars.splitter_steps}
+    deps: [configs/splitter.cfg, corpus/train.spacy, corpus/heldout.spacy]
+    outputs: [training/splitter/model-best]
+
+  - name: train
+    help: "Train the encoder, categorizer and segmenter. Run it again to resume."
+    script:
+      - >-
+        python -m spacy train configs/roles.cfg --output training/roles --gpu-id ${vars.gpu_id}
+        --components.transformer.model.name "${vars.encoder}"
+        --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_steps}
+    deps: [configs/roles.cfg, corpus/train.spacy, corpus/heldout.spacy, training/splitter/model-best]
+    outputs: [training/roles/model-best]
+
+  - name: evaluate
+    help: "Score the validation set, with gold sentences and from raw text."
+    script:
+      - >-
+        python -m spacy_rrl evaluate training/roles/model-best corpus/dev.spacy
+        --output metrics/dev.json --gpu-id ${vars.gpu_id}
+    deps: [training/roles/model-best, corpus/dev.spacy]
+    outputs: [metrics/dev.json]
+
+  - name: package
+    help: "Build the wheel, under packages/."
+    script:
+      - >-
+        python -m spacy_rrl project describe training/roles/model-best training/release
+        --meta configs/meta.json --scores metrics/dev.json
+      - >-
+        python -m spacy package training/release packages
+        --name ${vars.name} --version ${vars.version} --build wheel --force
+    deps: [training/roles/model-best, configs/meta.json, metrics/dev.json]
+    outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
+
+  - name: write-demo
+    help: "Copy the project to demo/, with an invented corpus and a tiny untrained encoder."
+    script:
+      - "python -m spacy_rrl project demo demo"
+
+  - name: run-demo
+    help: "Run the `all` workflow in demo/."
+    script:
+      - >-
+        python -m spacy project run all demo --vars.name rrl_demo --vars.encoder ./encoder
+        --vars.steps 200 --vars.eval_steps 100 --vars.splitter_steps 100
+        --vars.gpu_id ${vars.gpu_id}

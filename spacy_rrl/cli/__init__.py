@@ -1,0 +1,29 @@
+"""The `spacy-rrl` command. Commands import spaCy only when they run, so that --help is quick."""
+
+import sys
+
+import typer
+
+from ..errors import RRLError
+from . import evaluate, label, project
+from .shared import messages
+
+app = typer.Typer(
+    help="Split court judgments into passages and name the role of each.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(label.label)
+app.command()(evaluate.evaluate)
+app.add_typer(project.app, name="project")
+
+
+def main() -> None:
+    # A console or pipe may not be able to show every character of a judgment.
+    sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="spacy-rrl")
+    except RRLError as error:
+        messages.fail(str(error))
+        sys.exit(1)

@@ -1,0 +1,29 @@
+import json
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from wasabi import table
+
+from .shared import GpuId, load_pipeline, open_output
+
+
+def evaluate(
+    model: Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")],
+    corpus: Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="Also write the scores to a .json file.")
+    ] = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Score a pipeline with gold sentences, as the papers do, and from raw text."""
+    from ..training.evaluation import compare, rows
+
+    with open_output(output, suffix=".json", inputs=[corpus]) if output else nullcontext() as file:
+        nlp, roles = load_pipeline(model, gpu_id)
+        scores = compare(nlp, corpus)
+        if file:
+            file.write(f"{json.dumps(scores, indent=2)}\n".encode())
+    header = ("F1", "gold sentences", "raw text")
+    typer.echo(table(rows(scores, roles.spans_key), header, divider=True, aligns=("l", "r", "r")))

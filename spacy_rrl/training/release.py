@@ -1,0 +1,17 @@
+"""A trained pipeline, made ready for `spacy package`."""
+
+import json
+from pathlib import Path
+
+import spacy
+
+from ..reading.text import read_text
+
+
+def write_release(model: Path, output: Path, *, meta: Path, scores: Path) -> None:
+    # Training leaves every word of the corpus in the string store, the parties' names included.
+    nlp = spacy.load(model, exclude=["strings"])
+    nlp.meta.update(json.loads(read_text(meta)))
+    nlp.meta["performance"] = json.loads(read_text(scores))["raw_text"]
+    output.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output)
