@@ -67,7 +67,9 @@ def find_candidates(doc: Doc) -> Candidates:
         _magnitude(stops[stops.searchsorted(at)] - at),
     ]
     slots = numpy.arange(len(features), dtype="uint64")
-    return Candidates(words[at], _mix(numpy.stack(features, axis=1), slots) * MIXER >> 32)
+    hashes = _mix(numpy.stack(features, axis=1), slots) * MIXER
+    # The high bits of a product are the well-mixed ones.
+    return Candidates(words[at], hashes >> numpy.uint64(32))
 
 
 def _gaps(doc: Doc, words: NDArray, orth: Keys, spaced: Keys, is_space: Keys) -> Keys:

@@ -42,7 +42,7 @@ def _forward(
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
         d_states = [model.ops.xp.zeros_like(array) for array in states]
         for d_array, gradient in zip(d_states, d_vectors, strict=True):
-            d_array[:, columns] = gradient.reshape(len(d_array), len(columns), d_array.shape[2])
+            d_array[:, columns] = gradient.reshape((len(d_array), len(columns), d_array.shape[2]))
         return backprop_states(d_states)
 
     return vectors, backprop

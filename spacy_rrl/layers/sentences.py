@@ -1,5 +1,7 @@
 """A Doc's sentences as every layer counts them: trimmed of white space, and never empty."""
 
+from typing import Any
+
 import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Doc
@@ -23,6 +25,16 @@ def sentence_tokens(doc: Doc) -> Indices:
     firsts = words[numpy.diff(sentence, prepend=-1) != 0]
     lasts = words[numpy.diff(sentence, append=-1) != 0]
     return numpy.stack([firsts, lasts + 1], axis=1)
+
+
+def start_sentences(doc: Doc, tokens: Indices) -> None:
+    """Start a sentence at these tokens and at no others, except where the Doc has decided."""
+    if len(doc):
+        wanted = numpy.full(len(doc), -1, dtype="int64")
+        wanted[0] = wanted[tokens] = 1
+        given = doc.to_array("SENT_START")
+        merged: Any = numpy.where(given, given, wanted.view("uint64"))
+        doc.from_array(["SENT_START"], merged)
 
 
 def sentence_offsets(doc: Doc) -> list[tuple[int, int]]:

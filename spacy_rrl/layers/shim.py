@@ -44,9 +44,10 @@ class ModuleShim(Shim):
     def device(self) -> torch.device:
         return next(self._model.parameters()).device
 
-    def build(self, **spec: Any) -> None:
+    def build(self, **spec: Any) -> nn.Module:
         self.cfg = spec
         self._model = self._constructor(**spec).to(get_torch_default_device()).eval()
+        return self._model
 
     def __call__(self, inputs: tuple, is_train: bool) -> tuple[Any, Callable[..., None]]:
         self._model.train(is_train)
@@ -95,6 +96,5 @@ class ModuleShim(Shim):
     def from_bytes(self, data: bytes) -> "ModuleShim":
         saved: Any = srsly.msgpack_loads(data)
         if saved:
-            self.build(**saved["spec"])
-            self._model.load_state_dict(safetensors.torch.load(saved["weights"]))
+            self.build(**saved["spec"]).load_state_dict(safetensors.torch.load(saved["weights"]))
         return self

@@ -66,9 +66,9 @@ def _init_encoder(
     shim: Any = model.shims[0]
     if shim.module is None:
         spec, weights = load_pretrained(name, overrides)
-        shim.build(**spec)
-        shim.module.transformer.load_state_dict(weights)
-        model.set_dim("nO", shim.module.width)
+        encoder = shim.build(**spec)
+        encoder.transformer.load_state_dict(weights)
+        model.set_dim("nO", encoder.width)
 
 
 def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[FullTransformerBatch, Callable]:

@@ -32,7 +32,11 @@ SHARED_CONFIG = {
     "sentences_key": SENTENCES_KEY,
     "scorer": {"@scorers": "spacy-rrl.role_scorer.v1"},
 }
-SCORE_WEIGHTS = {"cats_score": 1.0, "cats_macro_f": 0.0, f"spans_{SEGMENTS_KEY}_f": 0.0}
+SCORE_WEIGHTS: dict[str, float | None] = {
+    "cats_score": 1.0,
+    "cats_macro_f": 0.0,
+    f"spans_{SEGMENTS_KEY}_f": 0.0,
+}
 
 
 class Prediction(NamedTuple):
@@ -107,7 +111,8 @@ class RolePipe(TrainedPipe):
         self, examples: Iterable[Example], outputs: Sequence[Scores]
     ) -> tuple[float | None, list[Scores]]:
         """The loss a sentence, averaged over documents; None if none of them has a role."""
-        losses, gradients = [], []
+        losses = []
+        gradients: list[Scores] = []
         for example, scores in zip(examples, outputs, strict=True):
             gold = self._gold_labels(example)
             if all(label is None for label in gold):

@@ -1,6 +1,7 @@
 """The sentence splitter for judgments."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy
 from spacy.language import Language
@@ -10,7 +11,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..layers.boundary_features import find_candidates
-from ..layers.sentences import Indices, sentence_offsets
+from ..layers.sentences import Indices, sentence_offsets, start_sentences
 from .trained import TrainedPipe
 
 DEFAULT_CONFIG = {
@@ -56,11 +57,9 @@ class Splitter(TrainedPipe):
 
     def set_annotations(self, docs: Iterable[Doc], starts: Sequence[Indices]) -> None:
         for doc, tokens in zip(docs, starts, strict=True):
-            if len(doc) and not doc.has_annotation("DEP"):
-                predicted = numpy.full(len(doc), -1, dtype="int64")
-                predicted[0] = predicted[tokens] = 1
-                given = doc.to_array("SENT_START")
-                doc.from_array(["SENT_START"], numpy.where(given, given, predicted.view("uint64")))
+            # A parse tree fixes the sentences.
+            if not doc.has_annotation("DEP"):
+                start_sentences(doc, tokens)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -79,7 +78,7 @@ class Splitter(TrainedPipe):
                 truths.append(numpy.isin(offsets.astype("int64"), gold))
         if not features:
             return None
-        ops = self.model.ops
+        ops: Any = self.model.ops
         log_odds, backprop = self.model.begin_update(numpy.concatenate(features))
         errors = ops.sigmoid(log_odds) - ops.asarray2f(numpy.concatenate(truths)[:, None])
         backprop(errors / len(errors))

@@ -14,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..errors import InputError
+from ..layers.sentences import start_sentences
 from ..pipeline.annotations import SEGMENTS_KEY, SENTENCES_KEY
 from ..reading.text import read_text
 from ..segments import Segment, merge_neighbours
@@ -86,9 +87,7 @@ def _make_doc(nlp: Language, text: str, sentences: list[Segment[str]]) -> Doc:
     offsets, is_space = doc.to_array(["IDX", "IS_SPACE"]).astype("int64").T
     words = numpy.flatnonzero(is_space == 0)
     stretch = numpy.searchsorted(cuts, offsets[words], "right")
-    sent_starts = numpy.full(len(doc), -1, dtype="int64")
-    sent_starts[0] = sent_starts[words[1:][numpy.diff(stretch) != 0]] = 1
-    doc.from_array(["SENT_START"], sent_starts.view("uint64"))
+    start_sentences(doc, words[1:][numpy.diff(stretch) != 0])
     for key, stretches in ((SENTENCES_KEY, sentences), (SEGMENTS_KEY, merge_neighbours(sentences))):
         doc.spans[key] = [
             Span(doc, offsets.searchsorted(start), offsets.searchsorted(end), label)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
+import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Corpus, Example
@@ -11,6 +12,7 @@ from spacy.training.corpus import walk_corpus
 
 from ..errors import InputError
 from ..export.files import replace_when_done
+from ..layers.sentences import start_sentences
 
 
 def write_corpus(docs: Iterable[Doc], path: Path) -> None:
@@ -43,4 +45,5 @@ def _examples(path: Path, nlp: Language) -> Iterator[Example]:
 def with_sentences_only(reference: Doc) -> Doc:
     words = [token.text for token in reference]
     doc = Doc(reference.vocab, words=words, spaces=reference.to_array("SPACY").tolist())
-    return doc.from_array(["SENT_START"], reference.to_array("SENT_START"))
+    start_sentences(doc, numpy.flatnonzero(reference.to_array("SENT_START") == 1))
+    return doc

@@ -59,7 +59,7 @@ def write_tiny_encoder(texts: Iterable[str], folder: Path) -> None:
         vocab_size=1000, special_tokens=[*SPECIAL_TOKENS.values()], show_progress=False
     )
     backend.train_from_iterator(texts, trainer)
-    sep, cls = ((token, backend.token_to_id(token)) for token in ("[SEP]", "[CLS]"))
+    sep, cls = ((token, backend.get_vocab()[token]) for token in ("[SEP]", "[CLS]"))
     backend.post_processor = processors.BertProcessing(sep, cls)
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_object=backend, model_max_length=512, **SPECIAL_TOKENS

@@ -13,13 +13,15 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 
-# What stands for a line break of the original, and what ends a wrapped line (None: no wrapping).
+from ..layers.sentences import start_sentences
+
+# What stands for a line break of the original, and what stands at the end of a full line.
 LAYOUTS = [
     ("\n", "\n"),
     ("\n\n", "\n"),
     ("\n\n", "\n\n"),
-    ("\n\n", None),
-    (" ", None),
+    ("\n\n", " "),
+    (" ", " "),
 ]
 LINE_WIDTHS = range(45, 120)
 OPENING_QUOTES = str.maketrans("\"'", "\u201c\u2018")
@@ -47,7 +49,7 @@ def _augment(rng: random.Random, nlp: Language, example: Example) -> Iterator[Ex
 
 
 def lay_out(
-    doc: Doc, *, paragraph_break: str, line_break: str | None, width: int, curly_quotes: bool
+    doc: Doc, *, paragraph_break: str, line_break: str, width: int, curly_quotes: bool
 ) -> Doc:
     """A copy with other white space, and the same words, sentences and span groups."""
     words: list[str] = []
@@ -60,8 +62,8 @@ def lay_out(
             new_index[token.i] = len(words)
             continue
         if gap and words:
-            overflows = line_break and column + len(token) >= width
-            gap = paragraph_break if "\n" in gap else line_break if overflows else " "  # type: ignore[assignment]
+            wrap = line_break if column + len(token) >= width else " "
+            gap = paragraph_break if "\n" in gap else wrap
             if gap == " ":
                 spaces[-1] = True
                 column += 1
@@ -84,9 +86,7 @@ def _annotated_like(doc: Doc, copy: Doc, new_index: numpy.ndarray) -> Doc:
     if not len(copy):
         return copy
     new_index = new_index.clip(max=len(copy) - 1)
-    sent_starts = numpy.full(len(copy), -1, dtype="int64")
-    sent_starts[0] = sent_starts[new_index[doc.to_array("SENT_START") == 1]] = 1
-    copy.from_array(["SENT_START"], sent_starts.view("uint64"))
+    start_sentences(copy, new_index[doc.to_array("SENT_START") == 1])
     for key, spans in doc.spans.items():
         copy.spans[key] = [
             Span(copy, new_index[span.start], new_index[span.end - 1] + 1, span.label)

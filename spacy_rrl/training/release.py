@@ -13,5 +13,7 @@ def write_release(model: Path, output: Path, *, meta: Path, scores: Path) -> Non
     nlp = spacy.load(model, exclude=["strings"])
     nlp.meta.update(json.loads(read_text(meta)))
     nlp.meta["performance"] = json.loads(read_text(scores))["raw_text"]
+    # nlp.resume_training() reads the optimizer's settings without filling in their variables.
+    nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
     output.mkdir(parents=True, exist_ok=True)
     nlp.to_disk(output)
