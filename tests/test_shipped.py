@@ -16,6 +16,7 @@ AWKWARD_TEXTS = {
     "one word": "Dismissed",
     "no full stop": "the appeal is allowed and " * 4000,
     "one long word": "a" * 100_000,
+    "one long rule": "_" * 100_000,
     "special tokens": "The [SEP] mark is text. [SEP] So is [CLS] or </s>. [PAD]",
     "devanagari": "अपील स्वीकार की जाती है। The appeal is allowed. आदेश",
     "crlf": "\r\nThe appeal fails.\r\n\r\nIt is dismissed.\r\n",

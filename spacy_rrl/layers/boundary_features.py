@@ -5,6 +5,7 @@ conventions change nothing. A trained splitter depends on every detail here: a c
 version of the architecture.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy
@@ -46,12 +47,15 @@ def find_candidates(doc: Doc) -> Candidates:
 
     word, form, gap = window(norm), window(shape), window(gaps)
     line_before, line_after, wrapping = _lines(at, gaps, length, is_lower)
+    mark = _per_string(doc, suffix[at - 1], lambda text: ord(text[-1]))
     stops = numpy.concatenate([[0], numpy.flatnonzero(norm == FULL_STOP), [len(norm)]])
     next_stop = stops.searchsorted(at - 1).clip(min=1)
     features = [
         *(word[offset] for offset in range(-3, 3)),
         *(_mix(form[offset], gap[offset]) for offset in range(-REACH, REACH)),
         suffix[at - 1],
+        _mix(mark, gap[0], form[0]),
+        _mix(mark, gap[0], is_lower[at], is_digit[at], word[1] == FULL_STOP),
         _mix(word[-2], word[-1]),
         _mix(word[-1], word[0]),
         _mix(word[0], word[1]),
@@ -74,14 +78,23 @@ def find_candidates(doc: Doc) -> Candidates:
 
 def _gaps(doc: Doc, words: NDArray, orth: Keys, spaced: Keys, is_space: Keys) -> Keys:
     """The kind of white space before each word."""
-    kinds, kind_index = numpy.unique(orth[is_space == 1], return_inverse=True)
-    texts = [doc.vocab.strings[kind] for kind in kinds.tolist()]
     breaks = numpy.zeros(len(orth), dtype="uint64")
-    breaks[is_space == 1] = numpy.array([len(f"{t}.".splitlines()) - 1 for t in texts])[kind_index]
+    breaks[is_space == 1] = _per_string(doc, orth[is_space == 1], _line_breaks)
     gaps = numpy.zeros(len(words), dtype="uint64")
     gaps[1:] = numpy.diff(numpy.cumsum(breaks)[words]).clip(max=BLANK_LINE - SPACE)
     gaps[1:] += (spaced | is_space)[words[1:] - 1]
     return gaps
+
+
+def _line_breaks(space: str) -> int:
+    return len(f"{space}.".splitlines()) - 1
+
+
+def _per_string(doc: Doc, hashes: Keys, function: Callable[[str], int]) -> Keys:
+    """`function` of each hash's string, called once for each distinct one."""
+    distinct, index = numpy.unique(hashes, return_inverse=True)
+    values = [function(doc.vocab.strings[key]) for key in distinct.tolist()]
+    return numpy.array(values, dtype="uint64")[index]
 
 
 def _lines(at: NDArray, gaps: Keys, length: Keys, is_lower: Keys) -> tuple[Keys, Keys, Keys]:

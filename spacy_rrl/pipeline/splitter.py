@@ -1,5 +1,6 @@
 """The sentence splitter for judgments."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -13,6 +14,9 @@ from thinc.api import Model
 from ..layers.boundary_features import find_candidates
 from ..layers.sentences import Indices, sentence_offsets, start_sentences
 from .trained import TrainedPipe
+
+PARAGRAPH_NUMBER = re.compile(r"\s*[(\[]?\d[\d.]*[)\]]?\.?\s*")
+PARAGRAPH_NUMBER_TOKENS = 5
 
 DEFAULT_CONFIG = {
     "threshold": 0.4,
@@ -52,7 +56,7 @@ class Splitter(TrainedPipe):
             if len(tokens):
                 probabilities = ops.to_numpy(ops.sigmoid(self.model.predict(features)))
                 tokens = tokens[probabilities[:, 0] > self.threshold]
-            starts.append(tokens)
+            starts.append(_join_paragraph_numbers(doc, tokens))
         return starts
 
     def set_annotations(self, docs: Iterable[Doc], starts: Sequence[Indices]) -> None:
@@ -83,3 +87,12 @@ class Splitter(TrainedPipe):
         errors = ops.sigmoid(log_odds) - ops.asarray2f(numpy.concatenate(truths)[:, None])
         backprop(errors / len(errors))
         return float((errors**2).mean())
+
+
+def _join_paragraph_numbers(doc: Doc, starts: Indices) -> Indices:
+    """A number alone belongs to the sentence after it. BUILD is too inconsistent to teach that."""
+    previous = numpy.concatenate([[0], starts])[:-1]
+    keep = starts - previous > PARAGRAPH_NUMBER_TOKENS
+    for index in numpy.flatnonzero(~keep):
+        keep[index] = not PARAGRAPH_NUMBER.fullmatch(doc[previous[index] : starts[index]].text)
+    return starts[keep]
