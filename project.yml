@@ -14,8 +14,8 @@ vars:
   # A Hugging Face model's name or folder.
   encoder: "sentence-transformers/all-MiniLM-L6-v2"
   # One document a step, and 221 an epoch. Keep this a multiple of `eval_steps`.
-  steps: 1320
-  eval_steps: 220
+  steps: 1768
+  eval_steps: 221
   splitter_steps: 400
 
 directories: ["assets", "corpus", "metrics", "packages", "training"]

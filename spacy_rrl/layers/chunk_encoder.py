@@ -13,10 +13,12 @@ from transformers import AutoConfig, AutoModel
 
 from ..chunking import ChunkPlanner, PackedChunk
 from ..errors import RRLError
+from .phrases import PhraseDetector
 from .wordpieces import WordPieces
 
-# What is kept of a sentence: its chunk's CLS, the SEP after it, and the mean of its own pieces.
-STATES = ("cls", "sep", "mean")
+# What is kept of a sentence: its chunk's CLS, the SEP after it, the mean of its own pieces and,
+# if asked for, its cue phrases.
+STATES = ("cls", "sep", "mean", "phrases")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class EncoderSettings:
     """These come from the config at each load, so that overrides take effect."""
 
     planner: ChunkPlanner
+    phrases: bool
     sub_batch: int
     bf16: bool
     frozen: tuple[str, ...]
@@ -58,14 +61,21 @@ class ChunkEncoder(nn.Module):
         self.transformer.pooler = None
         for name in settings.frozen:
             self.transformer.get_submodule(name).requires_grad_(False)
+        n_inputs = self.transformer.get_input_embeddings().embedding_dim
+        self.phrases = PhraseDetector(n_inputs, self.width) if settings.phrases else None
+        self.n_states = len(STATES) if settings.phrases else STATES.index("phrases")
 
     @property
     def width(self) -> int:
         return self.transformer.config.hidden_size
 
-    def forward(self, sentences: Sequence[str]) -> Tensor:
-        """[sentences, STATES, width]. A sub-batch never mixes documents, since in bf16 a result
-        can depend on the shape of its batch."""
+    def forward(self, sentences: Sequence[str], keep_last: bool = False) -> Tensor:
+        """One document's [sentences, states, width]. A sub-batch never mixes documents, since in
+        bf16 a result can depend on the shape of its batch.
+
+        The backward pass computes each sub-batch again, so that it holds one at a time.
+        `keep_last` spares the last one that, as the backward pass starts there.
+        """
         settings, device = self.settings, self.transformer.device
         chunks = settings.planner.pack(
             self.wordpieces.ids(sentences),
@@ -73,13 +83,12 @@ class ChunkEncoder(nn.Module):
             sep=self.wordpieces.sep,
             shift=float(torch.rand(())) if self.training and settings.shift_chunks else 0.0,
         )
-        states = [torch.zeros(0, len(STATES), self.width, device=device)]
+        states = [torch.zeros(0, self.n_states, self.width, device=device)]
         with torch.autocast(device.type, torch.bfloat16, settings.bf16 and has_native_bf16(device)):
-            for start in range(0, len(chunks), settings.sub_batch):
-                batch = chunks[start : start + settings.sub_batch]
+            for stop in reversed(range(len(chunks), 0, -settings.sub_batch)):
+                batch = chunks[max(stop - settings.sub_batch, 0) : stop]
                 ids = self._ids(batch).to(device)
-                if self.training:
-                    # The backward pass computes each sub-batch again, so one is held at a time.
+                if self.training and not (keep_last and stop == len(chunks)):
                     states.append(checkpoint(self._encode, ids, batch, use_reentrant=False))
                 else:
                     states.append(self._encode(ids, batch))
@@ -99,17 +108,29 @@ class ChunkEncoder(nn.Module):
         lengths = torch.tensor([len(chunk.ids) for chunk in chunks])
         mask = (torch.arange(length) < lengths[:, None]).to(device)
         hidden = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
-        bags: list[Sequence[int]] = []
-        for row, chunk in enumerate(chunks):
-            cls = row * length
-            for before, after in pairwise(chunk.separators):
-                bags += [[cls], [cls + after], range(cls + before + 1, cls + after)]
-        means = nn.functional.embedding_bag(
-            torch.tensor(list(chain.from_iterable(bags)), device=device),
-            hidden.flatten(0, 1).float(),
-            torch.tensor([0, *accumulate(map(len, bags[:-1]))], device=device),
+        sentences = [
+            range(row * length + before + 1, row * length + after)
+            for row, chunk in enumerate(chunks)
+            for before, after in pairwise(chunk.separators)
+        ]
+        pieces, offsets, separators = (
+            torch.tensor(indices, dtype=torch.long, device=device)
+            for indices in (
+                list(chain.from_iterable(sentences)),
+                [0, *accumulate(map(len, sentences[:-1]))],
+                [sentence.stop for sentence in sentences],
+            )
         )
-        return means.view(-1, len(STATES), self.width)
+        hidden = hidden.flatten(0, 1).float()
+        states = [
+            hidden[separators // length * length],
+            hidden[separators],
+            nn.functional.embedding_bag(pieces, hidden, offsets, mode="mean"),
+        ]
+        if self.phrases is not None:
+            embeddings = self.transformer.get_input_embeddings()(ids)
+            states.append(self.phrases(embeddings, pieces, offsets))
+        return torch.stack(states, dim=1)
 
 
 def load_pretrained(name: str, overrides: dict[str, Any]) -> tuple[dict[str, Any], dict]:

@@ -37,6 +37,8 @@ def _forward(
     columns: list[int], model: Model, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable]:
     states, backprop_states = model.layers[0](docs, is_train)
+    if any(array.shape[1] <= max(columns) for array in states):
+        raise RRLError('Pooling the state "phrases" needs `phrases = true` on the encoder.')
     vectors = [array[:, columns].reshape(len(array), model.get_dim("nO")) for array in states]
 
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:

@@ -21,18 +21,21 @@ if hasattr(os, "register_at_fork"):
 
 
 class ModuleShim(Shim):
-    """`constructor(**spec)` makes the module; the spec is saved beside the weights."""
+    """`constructor(**spec)` makes the module; the spec is saved beside the weights.
+
+    `learn_rate_scales` is keyed by the names of the module's children.
+    """
 
     def __init__(
         self,
         constructor: Callable[..., nn.Module],
         *,
-        learn_rate_scale: float = 1.0,
+        learn_rate_scales: dict[str, float] | None = None,
         stored_dtype: torch.dtype = torch.float32,
     ) -> None:
         super().__init__(None)
         self._constructor = constructor
-        self._learn_rate_scale = learn_rate_scale
+        self._learn_rate_scales = learn_rate_scales or {}
         self._stored_dtype = stored_dtype
 
     @property
@@ -61,7 +64,7 @@ class ModuleShim(Shim):
                     (self.id, name),
                     torch2xp(parameter.data),  # type: ignore[arg-type]
                     torch2xp(parameter.grad.contiguous()),  # type: ignore[arg-type]
-                    lr_scale=self._learn_rate_scale,
+                    lr_scale=self._learn_rate_scales.get(name.partition(".")[0], 1.0),
                 )
                 parameter.data.copy_(xp2torch(weights))
                 parameter.grad = None

@@ -1,6 +1,6 @@
 """All use of spacy-transformers' internals: our encoder behind its pipe, and its listener.
 
-Each sentence is presented as one span of three pieces, the STATES, so a Doc holds little.
+Each sentence is presented as one span of a few pieces, its STATES, so a Doc holds little.
 """
 
 from collections.abc import Callable
@@ -26,6 +26,7 @@ from .span_getter import ChunkSpans
 def build_chunk_encoder(
     name: str,
     get_spans: Callable,
+    phrases: bool = False,
     sub_batch: int = 4,
     bf16: bool = True,
     half_size_weights: bool = True,
@@ -40,6 +41,7 @@ def build_chunk_encoder(
         raise RRLError("spacy-rrl.ChunkEncoder.v1 needs spacy-rrl.dfcsc_spans.v1 as `get_spans`.")
     settings = EncoderSettings(
         planner=get_spans.planner,
+        phrases=phrases,
         sub_batch=sub_batch,
         bf16=bf16,
         frozen=tuple(frozen or ()),
@@ -48,7 +50,7 @@ def build_chunk_encoder(
     )
     shim = ModuleShim(
         partial(ChunkEncoder, settings),
-        learn_rate_scale=learn_rate_scale,
+        learn_rate_scales={"transformer": learn_rate_scale},
         stored_dtype=torch.float16 if half_size_weights else torch.float32,
     )
     return Model(
@@ -77,7 +79,7 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[FullTransfor
         raise ComponentError(
             "The 'transformer' component has no weights. Train it, or load a trained pipeline."
         )
-    states = torch.cat([shim((sentence_texts(doc),), is_train)[0] for doc in docs])
+    states = torch.cat([shim((sentence_texts(doc), doc is docs[-1]), is_train)[0] for doc in docs])
     bounds = [sentence_tokens(doc) for doc in docs]
     by_doc = states.detach().split([len(rows) for rows in bounds])
     batch = FullTransformerBatch(
@@ -105,13 +107,14 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[FullTransfor
 def _doc_data(states: Any, first_tokens: numpy.ndarray, n_tokens: int) -> TransformerData:
     """Tokens are aligned to their sentence's mean, which is what a stock listener will read."""
     sentence = (first_tokens.searchsorted(numpy.arange(n_tokens), "right") - 1).clip(min=0)
-    means = sentence * len(STATES) + STATES.index("mean")
-    lengths = numpy.full(n_tokens, min(len(states), 1), dtype="i")
+    size, n_states, _ = states.shape
+    means = sentence * n_states + STATES.index("mean")
+    lengths = numpy.full(n_tokens, min(size, 1), dtype="i")
     pieces = WordpieceBatch(
-        strings=[list(STATES)] * len(states),
+        strings=[list(STATES[:n_states])] * size,
         input_ids=numpy.zeros(states.shape[:2], dtype="i"),  # type: ignore[arg-type]
         attention_mask=numpy.ones(states.shape[:2], dtype="f"),  # type: ignore[arg-type]
-        lengths=[len(STATES)] * len(states),
+        lengths=[n_states] * size,
         token_type_ids=None,
     )
     align = Ragged(means[lengths > 0].astype("i"), lengths)  # type: ignore[arg-type]
@@ -119,7 +122,7 @@ def _doc_data(states: Any, first_tokens: numpy.ndarray, n_tokens: int) -> Transf
 
 
 def listen_for_states(upstream: str) -> Model[list[Doc], list[Floats3d]]:
-    """Each Doc's [sentences, STATES, width] array. The stock listener alone would feed zeros
+    """Each Doc's [sentences, states, width] array. The stock listener alone would feed zeros
     when the encoder has not run."""
     return Model(
         "sentence_states",
@@ -155,9 +158,9 @@ def _listen(
     states = []
     for doc, data in zip(docs, doc_data, strict=True):
         n_sentences = len(sentence_tokens(doc))
-        if not n_sentences:
+        if not n_sentences and not is_train:
             states.append(model.ops.alloc3f(0, len(STATES), model.get_dim("nO")))
-        elif data is None or list(map(tuple, data.wordpieces.strings)) != [STATES] * n_sentences:
+        elif data is None or [row[0] for row in data.wordpieces.strings] != ["cls"] * n_sentences:
             raise _no_encoder(upstream)
         else:
             states.append(model.ops.asarray3f(data.tensors[0]))
