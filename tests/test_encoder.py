@@ -44,8 +44,10 @@ def test_sub_batches_change_neither_states_nor_gradients(encoder, judgment):
     results = []
     for sub_batch in (1, 1000):
         config = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
-        module = encoder_module(encoder, sub_batch=sub_batch, transformer_config=config).train()
-        states = module(judgment.split("."))
+        settings = {"sub_batch": sub_batch, "phrases": True, "transformer_config": config}
+        torch.manual_seed(0)
+        module = encoder_module(encoder, **settings).train()
+        states = module(judgment.split("."), keep_last=True)
         states[..., 0].mean().backward()
         results.append([states, *(parameter.grad for parameter in module.parameters())])
     torch.testing.assert_close(*results, atol=1e-4, rtol=1e-3)
@@ -130,6 +132,12 @@ def test_unusable_settings_are_named(wordpiece_encoder, tmp_path):
         dfcsc_spans()([spacy.blank("en")("word")])
     with pytest.raises(ValueError, match="reads at most 512"):
         pipeline(wordpiece_encoder, getter={**GETTER, "c_len": 600}).initialize()
+    nlp = pipeline(wordpiece_encoder)
+    nlp.add_pipe("rrl_categorizer", config={"model": {"sentence_vectors": {"states": ["phrases"]}}})
+    nlp.get_pipe("rrl_categorizer").add_label("FAC")
+    nlp.initialize()
+    with pytest.raises(ValueError, match="needs `phrases = true`"):
+        nlp.update([Example.from_dict(nlp.make_doc("word"), {})])
     with pytest.raises(ValueError, match="`states` takes"):
         build_sentence_pooling(["max"])
     shutil.copy(f"{wordpiece_encoder}/config.json", tmp_path)

@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.command()(label.label)
 app.command()(evaluate.evaluate)
+app.command()(evaluate.benchmark)
 app.add_typer(project.app, name="project")
 
 

@@ -8,10 +8,13 @@ from wasabi import table
 
 from .shared import GpuId, load_pipeline, open_output
 
+ModelName = Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")]
+CorpusFile = Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")]
+
 
 def evaluate(
-    model: Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")],
-    corpus: Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")],
+    model: ModelName,
+    corpus: CorpusFile,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", help="Also write the scores to a .json file.")
     ] = None,
@@ -27,3 +30,14 @@ def evaluate(
             file.write(f"{json.dumps(scores, indent=2)}\n".encode())
     header = ("F1", "gold sentences", "raw text")
     typer.echo(table(rows(scores, roles.spans_key), header, divider=True, aligns=("l", "r", "r")))
+
+
+def benchmark(model: ModelName, corpus: CorpusFile, gpu_id: GpuId = -1) -> None:
+    """Time a pipeline on the corpus's raw text. Run it on an idle machine."""
+    from ..training.benchmark import timings
+    from ..training.corpus import gold_sentence_corpus
+
+    nlp, roles = load_pipeline(model, gpu_id)
+    texts = [example.text for example in gold_sentence_corpus(corpus)(nlp)]
+    for name, value in timings(nlp, texts, len(roles.labels)):
+        typer.echo(f"{name}: {value}")

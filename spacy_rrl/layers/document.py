@@ -82,4 +82,4 @@ def additive_span_scorer(length_bound: int = 8) -> SpanScorerFactory:
 
 
 def _for_crf(scores: Tensor) -> Tensor:
-    return scores.to("cpu", torch.float64)
+    return scores.cpu().double()

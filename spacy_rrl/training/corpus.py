@@ -36,6 +36,8 @@ def _examples(path: Path, nlp: Language) -> Iterator[Example]:
         references = list(Corpus(path).read_docbin(nlp.vocab, walk_corpus(path, ".spacy")))
     except ValueError:
         raise InputError(f"{path} is damaged, or is not a spaCy DocBin.") from None
+    if not references:
+        raise InputError(f"{path} holds no documents.")
     for reference in references:
         if not reference.has_annotation("SENT_START"):
             raise InputError(f"A document in {path} has no gold sentence boundaries.")
