@@ -33,14 +33,17 @@ def run(root, overrides, tmp_path, monkeypatch):
     return start
 
 
-def test_an_interrupted_run_goes_on_from_its_checkpoint(run, tmp_path):
+def test_an_interrupted_run_goes_on_from_its_checkpoint(run, tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         run(stop_at=25)
     other_config = run(seed=1)
+    scores = []
+    monkeypatch.setattr(
+        "spacy.training.loop.update_meta", lambda _, __, info: scores.append(info["score"])
+    )
     resumed = run()
     assert (len(other_config), len(resumed)) == (31, 11)
     assert resumed[0] < 0.8 * other_config[0]
     assert not list((tmp_path / "checkpoints").iterdir())
-    best = spacy.load(tmp_path / "output/model-best")
-    assert best.disabled == []
-    assert best.meta["performance"]["cats_score"] > 0
+    assert len(scores) == 3 and min(scores) > 0
+    assert spacy.load(tmp_path / "output/model-best").disabled == []

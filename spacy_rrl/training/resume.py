@@ -1,9 +1,9 @@
 """Progress and resuming for `spacy train`, which always starts from step 0.
 
 A logger is the one hook that sees the start, every step and the end. On a restart this one loads
-the last checkpoint and keeps the components disabled until the loop is back at that step, which
-takes seconds and leaves the learning rate and the order of the data where they were. Adam's
-moments start afresh, and `model-best` is chosen among the evaluations from there on.
+the last checkpoint and skips the updates until the loop is back at that step, which leaves the
+learning rate and the order of the data where they were. Adam's moments start afresh, and
+`model-best` is chosen among the checkpoint and the evaluations after it.
 """
 
 import hashlib
@@ -34,7 +34,7 @@ def resuming_logger(directory: Path | None, every: int = 50) -> Callable:
 
 
 def _fingerprint(nlp: Language) -> str:
-    """A checkpoint is only good for the same config and the same files in its [paths]."""
+    """A checkpoint is only good for the same config and the same corpus files."""
     config = nlp.config.interpolate()
     digest = hashlib.sha256(config.to_str().encode())
     for name in sorted(filter(None, (config["paths"].get(key) for key in ("train", "dev")))):
@@ -61,11 +61,11 @@ class _Run:
         self._total = max_steps + 1 if max_steps else None
         if checkpoint and checkpoint.exists():
             self._restore(checkpoint)
+            # Disabling the components would not do: spaCy drops for good any score weight
+            # whose score one evaluation lacks.
+            vars(nlp)["update"] = lambda *args, **kwargs: None
             stdout.write(f"Resuming after step {self._restored_steps}, from {checkpoint}\n")
         self._log_row, self._close_table = console_logger()(nlp, stdout, stderr)
-        if self._restored_steps:
-            for name in self._pipes:
-                nlp.disable_pipe(name)
         self._progress = tqdm(
             total=self._total,
             initial=self._restored_steps,
@@ -78,7 +78,7 @@ class _Run:
     def log_step(self, info: dict[str, Any] | None) -> None:
         self._steps += 1
         if self._steps == self._restored_steps:
-            self._enable_pipes()
+            self._allow_updates()
         elif self._steps > self._restored_steps:
             self._progress.update()
             if info is not None:
@@ -88,16 +88,15 @@ class _Run:
                 self._save(self._checkpoint)
 
     def finalize(self) -> None:
-        self._enable_pipes()
+        self._allow_updates()
         self._progress.close()
         self._close_table()
         # spaCy calls this from a `finally` block, after an error or Ctrl-C too.
         if self._checkpoint and sys.exception() is None:
             self._checkpoint.unlink(missing_ok=True)
 
-    def _enable_pipes(self) -> None:
-        for name in self._pipes:
-            self._nlp.enable_pipe(name)
+    def _allow_updates(self) -> None:
+        vars(self._nlp).pop("update", None)
 
     def _save(self, checkpoint: Path) -> None:
         pipes = {name: pipe.to_bytes(exclude=["vocab"]) for name, pipe in self._pipes.items()}
