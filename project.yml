@@ -17,12 +17,18 @@ vars:
   steps: 1768
   eval_steps: 221
   splitter_steps: 400
+  # For `finetune`: Label Studio's JSON export, and the pipeline to start from.
+  corrections: "assets/corrections.json"
+  base: "en_rrl_legal"
+  # One document a step. Keep this a multiple of 20.
+  finetune_steps: 200
 
 directories: ["assets", "corpus", "metrics", "packages", "training"]
 
 workflows:
   all: [check-gpu, fetch, convert, train-splitter, train, evaluate, package]
   corpus: [fetch, convert]
+  finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
   demo: [write-demo, run-demo]
 
 commands:
@@ -82,6 +88,27 @@ commands:
         --name ${vars.name} --version ${vars.version} --build wheel --force
     deps: [training/roles/model-best, configs/meta.json, metrics/dev.json]
     outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
+
+  - name: convert-corrections
+    help: "Convert corrected judgments, hold some out, and give the base pipeline their labels."
+    script:
+      - >-
+        python -m spacy_rrl project corrections "${vars.corrections}" training/finetune
+        --base "${vars.base}"
+
+  - name: train-on-corrections
+    help: "Fine-tune the base pipeline, into training/finetuned/. Run it again to resume."
+    script:
+      - >-
+        python -m spacy train configs/finetune.cfg --output training/finetuned
+        --gpu-id ${vars.gpu_id} --training.max_steps ${vars.finetune_steps}
+
+  - name: evaluate-finetuned
+    help: "Score the fine-tuned pipeline on the held-out corrections."
+    script:
+      - >-
+        python -m spacy_rrl evaluate training/finetuned/model-best training/finetune/heldout.spacy
+        --output metrics/finetuned.json --gpu-id ${vars.gpu_id}
 
   - name: write-demo
     help: "Copy the project to demo/, with an invented corpus and a tiny untrained encoder."

@@ -15,6 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(label.label)
+app.command()(label.export)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.benchmark)
 app.add_typer(project.app, name="project")

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 from wasabi import table
 
-from .shared import GpuId, load_pipeline, open_output
+from ..errors import InputError
+from ..export.files import check_not_an_input, open_output
+from .shared import GpuId, load_pipeline
 
 ModelName = Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")]
 CorpusFile = Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")]
@@ -23,7 +25,11 @@ def evaluate(
     """Score a pipeline with gold sentences, as the papers do, and from raw text."""
     from ..training.evaluation import compare, rows
 
-    with open_output(output, suffix=".json", inputs=[corpus]) if output else nullcontext() as file:
+    if output:
+        check_not_an_input(output, [corpus])
+        if output.suffix.lower() != ".json":
+            raise InputError(f"--output must be a file whose name ends in .json; got {output}.")
+    with open_output(output) if output else nullcontext() as file:
         nlp, roles = load_pipeline(model, gpu_id)
         scores = compare(nlp, corpus)
         if file:

@@ -1,9 +1,12 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .shared import GpuId, messages, use_gpu
+from .shared import GpuId, load_pipeline, messages, use_gpu
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 app = typer.Typer(help="The steps that project.yml runs.", no_args_is_help=True)
 
@@ -37,7 +40,6 @@ def convert(
     """Convert BUILD to train.spacy, heldout.spacy and dev.spacy."""
     from ..training.assets import SENTENCE_COUNTS
     from ..training.build import count_sentences, hold_out, read_build
-    from ..training.corpus import write_corpus
 
     given = {name: read_build(folder / name) for name in SENTENCE_COUNTS}
     for name, docs in given.items():
@@ -47,10 +49,43 @@ def convert(
                 f"{SENTENCE_COUNTS[name]:,}, so scores will not compare with published ones."
             )
     train, heldout = hold_out(given["train.json"], held_out)
-    for name, docs in {"train": train, "heldout": heldout, "dev": given["dev.json"]}.items():
-        path = output / f"{name}.spacy"
-        write_corpus(docs, path)
-        messages.good(f"{path}: {len(docs)} documents, {count_sentences(docs):,} sentences")
+    _write_corpora(output, train=train, heldout=heldout, dev=given["dev.json"])
+
+
+@app.command()
+def corrections(
+    export: Annotated[Path, typer.Argument(help="Corrected judgments: Label Studio's JSON.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the corpus and the pipeline.")],
+    base: Annotated[str, typer.Option(help="The pipeline to start from.")] = "en_rrl_legal",
+    held_out: Annotated[
+        float, typer.Option(min=0, max=1, help="The share kept for model selection.")
+    ] = 0.15,
+) -> None:
+    """Write train.spacy, heldout.spacy, and a copy of the pipeline that has their labels."""
+    from ..training.build import hold_out, read_build
+    from ..training.finetune import adopt_labels, in_sentences
+
+    marked = read_build(export)
+    nlp, _ = load_pipeline(base, gpu_id=-1)
+    docs = [in_sentences(nlp, doc) for doc in marked]
+    train, heldout = hold_out(docs, held_out)
+    _write_corpora(output, train=train, heldout=heldout)
+    messages.good(f"Labels: {', '.join(adopt_labels(nlp, docs))}")
+    nlp.to_disk(output / "base")
+
+
+@app.command()
+def bva(
+    folder: Annotated[Path, typer.Argument(help="The folder of the corpus's 25 JSON files.")],
+    output: Annotated[Path, typer.Argument(help="The folder for train.json and test.json.")],
+) -> None:
+    """Convert the BVA corpus to Label Studio's format, and test.json to test.spacy too."""
+    from ..training.build import read_build
+    from ..training.bva import write_bva
+
+    for path, count in write_bva(folder, output).items():
+        messages.good(f"{path}: {count} documents")
+    _write_corpora(output, test=read_build(output / "test.json"))
 
 
 @app.command()
@@ -74,3 +109,13 @@ def demo(folder: Annotated[Path, typer.Argument(help="The folder for the copy.")
 
     write_demo_project(Path(), folder)
     messages.good(f"Wrote a demo project to {folder}")
+
+
+def _write_corpora(folder: Path, **corpora: list["Doc"]) -> None:
+    from ..training.build import count_sentences
+    from ..training.corpus import write_corpus
+
+    for name, docs in corpora.items():
+        path = folder / f"{name}.spacy"
+        write_corpus(docs, path)
+        messages.good(f"{path}: {len(docs)} documents, {count_sentences(docs):,} sentences")

@@ -1,67 +1,163 @@
-"""One JSON record for each judgment. docs/command.md gives the schema."""
+"""One JSON record for each judgment, from which every other result is made.
 
-import re
-from bisect import bisect_right
+docs/formats.md gives the schema.
+"""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError
-from ..reading.text import read_judgment
+from ..errors import ComponentError, InputError
+from ..reading.entries import read_entries
+from ..reading.judgment import Judgment, Refusal
+from ..reading.paragraphs import find_paragraphs
+from ..reading.sheet import form_feed_pages
+from ..roles import ROLES, find_roles
 
 if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import SpanGroup
+    from spacy.tokens import Doc, SpanGroup
 
 SCHEMA = 1
 
 Record = dict[str, Any]
+Entry = dict[str, Any]
+Roles = str | Iterable[str] | None
 
 
-def label_file(nlp: "Language", source: str, spans_key: str, sentences_key: str) -> Record:
-    """A file that cannot be labelled gets a record too, with the reason."""
-    try:
-        text = read_judgment(Path(source))
-    except InputError as error:
-        return _record(source, "unreadable", "", message=str(error))
-    if not text.strip():
-        return _record(source, "empty", text, message=f"{source} holds no text.")
-    if len(text) > nlp.max_length:
-        message = (
-            f"{source} has {len(text):,} characters, and the limit is {nlp.max_length:,}. "
-            f"Split it, or raise nlp.max_length in Python."
-        )
-        return _record(source, "too_long", text, message=message)
-    doc = nlp(text)
-    page_breaks = [match.start() for match in re.finditer("\f", text)]
-    return _record(
-        source,
-        "ok",
-        text,
-        sentences=_entries(doc.spans[sentences_key], page_breaks),
-        segments=_entries(doc.spans[spans_key], page_breaks),
-    )
-
-
-def _record(source: str, status: str, text: str, **fields: Any) -> Record:
-    return {
+def make_record(
+    judgment: Judgment,
+    sentences: "SpanGroup | None" = None,
+    segments: "SpanGroup | None" = None,
+    labels: Sequence[str] = (),
+) -> Record:
+    record: Record = {
         "schema": SCHEMA,
-        "source": source,
-        "status": status,
-        "text": text,
-        "sentences": [],
-        "segments": [],
-        **fields,
+        "id": judgment.id,
+        "source": judgment.source,
+        "status": judgment.status,
+        "text": judgment.text,
+        "labels": list(labels),
+        "sentences": _entries(sentences, judgment),
+        "segments": _entries(segments, judgment),
+        "page_starts": judgment.page_starts,
+        "unread_pages": judgment.unread_pages,
+        "set_aside": [entry._asdict() for entry in judgment.set_aside],
+    }
+    if judgment.message:
+        record["warning" if judgment.status == "ok" else "message"] = judgment.message
+    paragraphs = {sentence["start"]: sentence["paragraph"] for sentence in record["sentences"]}
+    for segment in record["segments"]:
+        segment["paragraph"] = paragraphs[segment["start"]]
+    return record
+
+
+def as_record(labelled: "Record | Doc") -> Record:
+    """A Doc that the pipeline has labelled serves wherever a record does."""
+    if isinstance(labelled, dict):
+        return labelled
+    groups = getattr(labelled, "spans", {})
+    if "roles" not in groups or "sc" not in groups:
+        raise ComponentError(
+            "This needs one record from spacy_rrl.label, or a Doc with doc.spans['roles'] and "
+            f"doc.spans['sc']; got {type(labelled).__name__}."
+        )
+    text = labelled.text
+    judgment = Judgment(
+        id=labelled.user_data.get("id", ""),
+        text=text,
+        page_starts=labelled.user_data.get("page_starts") or form_feed_pages(text),
+        paragraphs=find_paragraphs(text),
+    )
+    labels = _likely_labels(span.label_ for span in groups["sc"])
+    return make_record(judgment, groups["roles"], groups["sc"], labels)
+
+
+def only(record: "Record | Doc", roles: Roles) -> Record:
+    """A copy with just the sentences and segments of these roles; None keeps them all."""
+    record = as_record(record)
+    if roles is None or record["status"] != "ok":
+        return record
+    wanted = find_roles(roles, record["labels"])
+    return record | {
+        key: [entry for entry in record[key] if entry["role"] in wanted]
+        for key in ("sentences", "segments")
     }
 
 
-def _entries(spans: "SpanGroup", page_breaks: list[int]) -> list[dict[str, Any]]:
+def load(path: str | os.PathLike[str]) -> Iterator[Record]:
+    """The records in a JSON Lines file that this or an earlier release wrote."""
+    try:
+        with Path(path).open("rb") as file:
+            for place, value in read_entries(file):
+                if not isinstance(value, dict) or not {"schema", "segments"} <= value.keys():
+                    raise InputError(f"Line {place} of {path} is no record of `spacy-rrl label`.")
+                if value["schema"] != SCHEMA:
+                    raise InputError(f"{path} has schema {value['schema']}. Upgrade spacy-rrl.")
+                yield _completed(value)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except Refusal as refusal:
+        raise InputError(f"{path} {refusal}") from None
+
+
+def text_of(record: Record, entry: Entry) -> str:
+    return record["text"][entry["start"] : entry["end"]]
+
+
+def sentences_by_segment(record: Record) -> Iterator[tuple[Entry, list[Entry]]]:
+    sentences, first = record["sentences"], 0
+    for segment in record["segments"]:
+        stop = first
+        while stop < len(sentences) and sentences[stop]["end"] <= segment["end"]:
+            stop += 1
+        yield segment, sentences[first:stop]
+        first = stop
+
+
+def mean_score(sentences: Sequence[Entry]) -> float:
+    """How sure the role is. A segment's own score also asks whether both its ends are right."""
+    return round(sum(sentence["score"] for sentence in sentences) / len(sentences), 4)
+
+
+def citation(record: Record, entry: Entry) -> str:
+    """Text with no page breaks has no page to cite, unless there is nothing better."""
+    paragraph = [f"para {entry['paragraph']}"] if entry["paragraph"] else []
+    page = [f"p. {entry['page']}"] if len(record["page_starts"]) > 1 or not paragraph else []
+    return ", ".join(paragraph + page)
+
+
+def _entries(spans: "SpanGroup | None", judgment: Judgment) -> list[Entry]:
+    if spans is None:
+        return []
     return [
         {
             "start": span.start_char,
             "end": span.end_char,
             "role": span.label_,
             "score": round(score, 4),
-            "page": 1 + bisect_right(page_breaks, span.start_char),
+            "page": judgment.page_at(span.start_char),
+            # By its middle, as a sentence can end with the next paragraph's number.
+            "paragraph": judgment.paragraph_at((span.start_char + span.end_char) // 2),
         }
-        for span, score in zip(spans, spans.attrs["scores"], strict=True)
+        for span, score in zip(spans, spans.attrs.get("scores", [1.0] * len(spans)), strict=True)
     ]
+
+
+def _completed(record: Record) -> Record:
+    """With the fields that were added to the schema after this record was written."""
+    defaults = {
+        "id": record["source"],
+        "labels": _likely_labels(segment["role"] for segment in record["segments"]),
+        "page_starts": form_feed_pages(record["text"]),
+        "unread_pages": [],
+        "set_aside": [],
+    }
+    for entry in (*record["sentences"], *record["segments"]):
+        entry.setdefault("paragraph", None)
+    return record | {key: value for key, value in defaults.items() if key not in record}
+
+
+def _likely_labels(roles: Iterable[str]) -> list[str]:
+    found = set(roles)
+    return sorted(ROLES if found <= ROLES.keys() else found)

@@ -7,8 +7,8 @@ import zlib
 
 from typer import style
 
-from ..roles import ROLES
-from .records import Record
+from ..roles import ROLES, title_of
+from .records import Record, citation, text_of
 
 # Light entries of the 256-colour palette, one for each of ROLES, that black text shows well on.
 PALETTE = [250, 117, 180, 220, 150, 210, 189, 80, 183, 218, 214, 77, 254]
@@ -20,12 +20,16 @@ CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def render(record: Record) -> str:
     width = max(min(shutil.get_terminal_size().columns, WIDEST_LINE) - 2, 1)
-    lines = [style(_printable(record["source"]), bold=True), ""]
+    source, name = record["source"], str(record["id"])
+    title = source if source.endswith(name) else f"{source}: {name}"
+    lines = [style(printable(title), bold=True), ""]
     for segment in record["segments"]:
         role, colour = segment["role"], _colour(segment["role"])
-        meaning = ROLES.get(role, "").partition(":")[0]
-        lines.append(f"{style(f' {_printable(role)} ', fg=BLACK, bg=colour, bold=True)} {meaning}")
-        text = _printable(record["text"][segment["start"] : segment["end"]])
+        meaning = (
+            f"{title_of(role) if role in ROLES else ''} ({citation(record, segment)})".lstrip()
+        )
+        lines.append(f"{style(f' {printable(role)} ', fg=BLACK, bg=colour, bold=True)} {meaning}")
+        text = printable(text_of(record, segment))
         lines += [f"{style('|', fg=colour, bg=colour)} {row}" for row in textwrap.wrap(text, width)]
         lines.append("")
     return "\n".join(lines)
@@ -36,5 +40,5 @@ def _colour(role: str) -> int:
     return PALETTE[index % len(PALETTE)]
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     return CONTROL_CHARACTERS.sub("\N{REPLACEMENT CHARACTER}", " ".join(text.split()))

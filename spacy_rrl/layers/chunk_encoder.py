@@ -1,7 +1,7 @@
 """The torch side of the encoder: a document's sentences in, a few states for each one out."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, pairwise
 from typing import Any
@@ -13,12 +13,15 @@ from transformers import AutoConfig, AutoModel
 
 from ..chunking import ChunkPlanner, PackedChunk
 from ..errors import RRLError
+from ..progress import progress_bar
 from .phrases import PhraseDetector
 from .wordpieces import WordPieces
 
 # What is kept of a sentence: its chunk's CLS, the SEP after it, the mean of its own pieces and,
 # if asked for, its cue phrases.
 STATES = ("cls", "sep", "mean", "phrases")
+# A document of this many chunks, about 100 pages, shows its progress.
+MANY_CHUNKS = 200
 
 
 @dataclass(frozen=True)
@@ -84,8 +87,11 @@ class ChunkEncoder(nn.Module):
             shift=float(torch.rand(())) if self.training and settings.shift_chunks else 0.0,
         )
         states = [torch.zeros(0, self.n_states, self.width, device=device)]
+        stops: Iterable[int] = range(len(chunks), 0, -settings.sub_batch)[::-1]
+        if len(chunks) >= MANY_CHUNKS and not self.training:
+            stops = progress_bar(stops, desc="Labelling a long judgment", unit="batch")
         with torch.autocast(device.type, torch.bfloat16, settings.bf16 and has_native_bf16(device)):
-            for stop in reversed(range(len(chunks), 0, -settings.sub_batch)):
+            for stop in stops:
                 batch = chunks[max(stop - settings.sub_batch, 0) : stop]
                 ids = self._ids(batch).to(device)
                 if self.training and not (keep_last and stop == len(chunks)):

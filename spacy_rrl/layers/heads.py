@@ -4,7 +4,7 @@ Both give each Doc a tuple of torch tensors, the first being its sentences' labe
 a tuple of gradients back. A Doc with no sentences gets an empty tuple.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -53,7 +53,7 @@ def _head(name: str, sentence_vectors: SentenceVectors, constructor: Callable) -
         layers=[sentence_vectors],
         shims=[ModuleShim(constructor)],
         dims={"nO": None},
-        attrs={"dropout_rate": 0.0},
+        attrs={"dropout_rate": 0.0, "relabel": _relabel},
     )
 
 
@@ -61,6 +61,32 @@ def _init(model: Model, X: list[Doc] | None = None, Y: Any = None) -> None:
     shim: Any = model.shims[0]
     n_inputs = model.layers[0].initialize(X=X).get_dim("nO")
     shim.build(n_inputs=n_inputs, n_labels=model.get_dim("nO"))
+
+
+def _relabel(model: Model, sources: list[int | None]) -> None:
+    """Give the head one label for each of `sources`: an old label's index, or None for a new one.
+
+    An axis runs over labels, in one block or several, if its size follows their number.
+    """
+    shim: Any = model.shims[0]
+    old, n_old = shim.module.state_dict(), shim.cfg["n_labels"]
+    wider = shim.build(**{**shim.cfg, "n_labels": n_old + 1}).state_dict()
+    new = shim.build(**{**shim.cfg, "n_labels": len(sources)}).state_dict()
+    kept = {index: source for index, source in enumerate(sources) if source is not None}
+
+    def places(labels: Iterable[int], n_labels: int, blocks: int) -> Tensor:
+        return torch.tensor([b * n_labels + i for b in range(blocks) for i in labels]).long()
+
+    for name, weights in old.items():
+        axes = [
+            (places(kept, len(sources), grown - size), places(kept.values(), n_old, grown - size))
+            if grown != size
+            else (torch.arange(size), torch.arange(size))
+            for size, grown in zip(weights.shape, wider[name].shape, strict=True)
+        ]
+        target, origin = (torch.meshgrid(*side, indexing="ij") for side in zip(*axes, strict=True))
+        new[name][target] = weights[origin]
+    model.set_dim("nO", len(sources), force=True)
 
 
 def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Scores], Callable]:

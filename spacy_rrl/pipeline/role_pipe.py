@@ -84,6 +84,16 @@ class RolePipe(TrainedPipe):
         self.vocab.strings.add(label)
         return 1
 
+    def set_labels(self, labels: Sequence[str]) -> None:
+        """Change a trained component's labels, for fine-tuning. Labels that stay keep their
+        weights, as does every layer below them."""
+        self._require_training()
+        old = {label: index for index, label in enumerate(self.labels)}
+        self.model.attrs["relabel"](self.model, [old.get(label) for label in labels])
+        self.cfg["labels"] = list(labels)
+        for label in labels:
+            self.vocab.strings.add(label)
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self._require_training()
         outputs = self.model.predict(list(docs))

@@ -1,1 +1,1 @@
-"""Files to text."""
+"""Files to judgments: clean text, with its pages and paragraph numbers."""

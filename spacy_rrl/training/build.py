@@ -2,22 +2,18 @@
 
 import hashlib
 import json
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy
 import spacy
-from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ..errors import InputError
-from ..layers.sentences import start_sentences
-from ..pipeline.annotations import SEGMENTS_KEY, SENTENCES_KEY
+from ..pipeline.annotations import SENTENCES_KEY, annotated_doc
 from ..reading.text import read_text
-from ..segments import Segment, merge_neighbours
+from ..segments import Segment
 
 
 def read_build(path: Path) -> list[Doc]:
@@ -34,10 +30,13 @@ def read_build(path: Path) -> list[Doc]:
     docs = []
     for identifier, text, sentences in labelled:
         if sentences:
-            docs.append(_make_doc(nlp, text, sentences))
+            docs.append(annotated_doc(nlp, text, sentences))
             docs[-1].user_data["id"] = identifier
     if not docs:
-        raise InputError(f"{path} has no labelled sentences.")
+        raise InputError(
+            f"{path} has no labelled sentences. In Label Studio, submit each corrected task, "
+            f"then export as JSON."
+        )
     return docs
 
 
@@ -59,10 +58,13 @@ def count_sentences(docs: Sequence[Doc]) -> int:
 
 
 def _sentences(task: dict[str, Any]) -> list[Segment[str]]:
-    """The first annotation set, in order and trimmed of white space."""
+    """The first annotation set that was not skipped, in order and trimmed of white space."""
     text = task["data"]["text"]
     sentences = []
-    for result in task["annotations"][0]["result"] if task["annotations"] else []:
+    submitted = [one for one in task.get("annotations", []) if not one.get("was_cancelled")]
+    for result in submitted[0]["result"] if submitted else []:
+        if result.get("type", "labels") != "labels":
+            continue
         start, end, labels = (result["value"][key] for key in ("start", "end", "labels"))
         marked = text[start:end]
         stated = result["value"].get("text", marked)
@@ -78,30 +80,3 @@ def _sentences(task: dict[str, Any]) -> list[Segment[str]]:
         if after.start < before.end:
             raise ValueError(f"two labels of document {task.get('id')} overlap at {after.start}")
     return sentences
-
-
-def _make_doc(nlp: Language, text: str, sentences: list[Segment[str]]) -> Doc:
-    """Text between labelled sentences becomes a sentence with no role."""
-    cuts = sorted({offset for start, end, _ in sentences for offset in (start, end)})
-    doc = _tokenize(nlp, text, cuts)
-    offsets, is_space = doc.to_array(["IDX", "IS_SPACE"]).astype("int64").T
-    words = numpy.flatnonzero(is_space == 0)
-    stretch = numpy.searchsorted(cuts, offsets[words], "right")
-    start_sentences(doc, words[1:][numpy.diff(stretch) != 0])
-    for key, stretches in ((SENTENCES_KEY, sentences), (SEGMENTS_KEY, merge_neighbours(sentences))):
-        doc.spans[key] = [
-            Span(doc, offsets.searchsorted(start), offsets.searchsorted(end), label)
-            for start, end, label in stretches
-        ]
-    return doc
-
-
-def _tokenize(nlp: Language, text: str, cuts: list[int]) -> Doc:
-    """spaCy's tokens, split further wherever a cut falls inside one."""
-    words, spaces = [], []
-    for token in nlp.tokenizer(text):
-        start, end = token.idx, token.idx + len(token)
-        inside = cuts[bisect_right(cuts, start) : bisect_left(cuts, end)]
-        words += [text[left:right] for left, right in pairwise([start, *inside, end])]
-        spaces += [False] * len(inside) + [bool(token.whitespace_)]
-    return Doc(nlp.vocab, words=words, spaces=spaces)
