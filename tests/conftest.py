@@ -9,6 +9,7 @@ from spacy.cli.train import train
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
 from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
+import spacy_rrl
 from spacy_rrl.training.build import read_build
 from spacy_rrl.training.corpus import write_corpus
 from spacy_rrl.training.demo import invent_judgment, write_tiny_encoder
@@ -122,3 +123,21 @@ def tiny_path(overrides, tmp_path_factory):
 @pytest.fixture
 def tiny(tiny_path):
     return spacy.load(tiny_path)
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read one judgment from a file with these contents."""
+
+    def run(data, name="a.txt", **options):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        (judgment,) = spacy_rrl.read(tmp_path / name, **options)
+        return judgment
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def record(shipped):
+    (record,) = spacy_rrl.label(ROOT / "assets/judgment.pdf", shipped)
+    return record

@@ -5,6 +5,7 @@ import sys
 import pytest
 import spacy
 from checks import roles
+from invented import pdf
 
 from spacy_rrl.cli import main
 
@@ -26,11 +27,11 @@ def command(tmp_path, monkeypatch, capfd):
 def label(command, tiny_path, tmp_path):
     """Label files with the given contents (None: no such file); return the status and records."""
 
-    def run(files):
+    def run(files, *options):
         for name, data in files.items():
             if data is not None:
                 (tmp_path / name).write_bytes(data)
-        status, _, _ = command("label", *files, "--model", tiny_path, "--output", "out.jsonl")
+        status, _, _ = command("label", *files, "--model", tiny_path, "-o", "out.jsonl", *options)
         lines = (tmp_path / "out.jsonl").read_text().splitlines()
         return status, [json.loads(line) for line in lines]
 
@@ -39,7 +40,7 @@ def label(command, tiny_path, tmp_path):
 
 def test_a_record_holds_what_the_pipeline_gives(label, tiny, judgment):
     text = judgment.replace("\n5. ", "\f5. ").replace("\n", "\r\n")
-    status, (record,) = label({"./a.txt": text.encode()})
+    status, (record,) = label({"./a.txt": text.encode()}, "--as-given")
     assert (status, record["schema"], record["status"]) == (0, 1, "ok")
     assert (record["source"], record["text"]) == ("./a.txt", text)
     doc = tiny(text)
@@ -52,7 +53,9 @@ def test_a_record_holds_what_the_pipeline_gives(label, tiny, judgment):
 def test_encodings_give_the_same_text(label, judgment):
     text = judgment + "See \xa7 12 and \u201cthe Act\u201d \u2013 \xa35."
     encodings = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
-    _, records = label({f"{encoding}.txt": text.encode(encoding) for encoding in encodings})
+    _, records = label(
+        {f"{encoding}.txt": text.encode(encoding) for encoding in encodings}, "--as-given"
+    )
     assert [record["text"] for record in records] == [text] * len(encodings)
 
 
@@ -62,7 +65,7 @@ def test_bad_files_get_records_and_stop_nothing(label):
         "a.pdf": b"%PDF-1.4 text",
         "image.txt": bytes(range(256)) * 4,
         "blank.txt": b" \n",
-        "long.txt": b"word " * 200_001,
+        "long.txt": b"word " * 2_000_001,
         "good.txt": b"The appeal is allowed.",
     }
     status, records = label(files)
@@ -85,6 +88,12 @@ def test_passages_are_shown_in_colour_and_text_stays_text(command, tiny_path, tm
     [
         (["a.txt", "--output", "a.txt"], "also an input"),
         (["a.txt", "--output", "b.txt"], "ends in .jsonl"),
+        (["a.txt", "--output", "b.json"], "label-studio or opennyai"),
+        (["a.txt", "--output", "b.csv", "--format", "brief"], "ends in .md"),
+        (["a.txt", "--format", "xml"], "The formats are"),
+        (["a.txt", "--output", "old.jsonl", "--max-chars", "99"], "needs --format passages"),
+        (["a.txt", "--output", "old.jsonl", "--role", "verdict"], "The roles are"),
+        ([".", "--output", "old.jsonl"], "also an input"),
         (["a.txt", "--output", "a.txt/b.jsonl"], "Cannot write"),
         (["a.txt", "--output", "old.jsonl", "--model", "nowhere"], "Cannot load 'nowhere'"),
         (["a.txt", "--output", "old.jsonl", "--model", "blank:en"], "no 'rrl_segmenter'"),
@@ -97,6 +106,31 @@ def test_mistakes_are_explained_and_lose_nothing(command, tmp_path, arguments, c
     status, _, message = command("label", *arguments)
     assert status == 1 and cause in message
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_the_summary_counts_each_kind_of_fault(command, tiny_path, tmp_path):
+    (tmp_path / "in").mkdir()
+    page = ["The appeal is allowed."]
+    for name, data in {"a": pdf([page]), "b": pdf([None]), "c": pdf([page, None])}.items():
+        (tmp_path / f"in/{name}.pdf").write_bytes(data)
+    status, shown, told = command("label", "in", "--model", tiny_path, "--format", "jsonl")
+    assert [json.loads(line)["status"] for line in shown.splitlines()] == ["ok", "scanned", "ok"]
+    assert status == 1 and "Labelled 2 of 3 (1 scanned, 1 read only in part)" in told
+
+
+def test_saved_records_are_exported_like_fresh_ones(command, tiny_path, root):
+    given = [root / "assets/judgment.pdf", "--model", tiny_path]
+    options = ["--format", "passages", "--max-chars", 200, "--role", "Facts", "-r", "rpc"]
+    assert command("label", *given, "--output", "a.jsonl")[0] == 0
+    fresh, saved = command("label", *given, *options)[1], command("export", "a.jsonl", *options)[1]
+    assert fresh == saved
+    assert {json.loads(line)["role"] for line in saved.splitlines()} == {"FAC", "RPC"}
+
+
+def test_a_long_judgment_needs_no_setting_and_shows_progress(tiny, judgment, capsys):
+    doc = tiny(judgment * (1_000_000 // len(judgment) + 1))
+    assert doc.spans["roles"][-1].end_char > 1_000_000
+    assert "Labelling a long judgment" in capsys.readouterr().err
 
 
 def test_a_missing_cupy_is_explained(command, monkeypatch):

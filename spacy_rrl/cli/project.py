@@ -89,6 +89,22 @@ def bva(
 
 
 @app.command()
+def fidelity(
+    corpus: Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")],
+    files: Annotated[list[Path], typer.Argument(help="The same, as PDFs named like x_ID.pdf.")],
+    model: Annotated[str, typer.Option(help="A pipeline, or its folder.")] = "en_rrl_legal",
+) -> None:
+    """Count the gold sentences that come through reading unbroken, and with the right role."""
+    from ..training.corpus import gold_sentence_corpus
+    from ..training.fidelity import fidelity
+
+    nlp, _ = load_pipeline(model, gpu_id=-1)
+    references = [example.reference for example in gold_sentence_corpus(corpus)(nlp)]
+    for name, count in fidelity(nlp, references, files).items():
+        typer.echo(f"{name}: {count}")
+
+
+@app.command()
 def describe(
     model: Annotated[Path, typer.Argument(help="A trained pipeline's folder.")],
     output: Annotated[Path, typer.Argument(help="The folder for the copy.")],

@@ -33,6 +33,11 @@ for (const article of document.querySelectorAll("article:has(nav)")) {
     }
   });
 
+  // A passage's name stays in sight, below the header, for as long as its text does.
+  new ResizeObserver(() => {
+    article.style.setProperty("--covered", `${header.offsetHeight + 8}px`);
+  }).observe(header);
+
   let here;
   addEventListener("scroll", () => {
     const below = Math.max(header.getBoundingClientRect().bottom, 0) + 24;

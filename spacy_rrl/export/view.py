@@ -20,13 +20,14 @@ if TYPE_CHECKING:
 # From Paul Tol's schemes for the colour-blind, in the order of ROLES. Thirteen cannot all be told
 # apart by colour, so each passage is named too, and related roles differ by a hatching.
 COLOURS = [
-    *("#bbbbbb", "#88ccee", "#88ccee", "#ddaa33", "#44aa99", "#44aa99", "#332288"),
-    *("#999933", "#cc6677", "#cc6677", "#882255", "#117733", "#bbbbbb"),
+    *("#bbbbbb", "#88ccee", "#88ccee", "#eedd88", "#0077bb", "#0077bb", "#332288"),
+    *("#44aa99", "#ee7733", "#ee7733", "#882255", "#000000", "#bbbbbb"),
 ]
 HATCHED = {"RLC", "ARG_RESPONDENT", "PRE_NOT_RELIED", "NONE"}
 # For a user's own labels: these plain, and then hatched.
 OTHER_COLOURS = list(dict.fromkeys(COLOURS[1:-1]))
-DOUBTFUL = 0.7
+# Chosen on held-out documents; docs/results.md says what it catches.
+DOUBTFUL = 0.8
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 

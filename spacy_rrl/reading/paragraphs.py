@@ -27,6 +27,7 @@ LONGEST_SKIP = 3
 # Of a paragraph whose end is unknown, only this much is trusted.
 USUAL_LENGTH = 3000
 RESTART_COST = 3
+SHORT_ITEM = 120
 
 Number = tuple[int, ...]
 
@@ -40,7 +41,7 @@ class Candidate(NamedTuple):
 
 
 def find_paragraphs(text: str) -> list[Paragraph]:
-    run = _best_run(text, list(_candidates(text)))
+    run = _without_index(_best_run(text, list(_candidates(text))))
     if not run or not _runs_through(text, run):
         return []
     paragraphs = []
@@ -126,6 +127,14 @@ def _best_run(text: str, candidates: list[Candidate]) -> list[Candidate]:
         run.append(leader)
         leader = best[leader][1]
     return run[::-1]
+
+
+def _without_index(run: list[Candidate]) -> list[Candidate]:
+    """A table of contents or a list of parties can pass for a very short first opinion."""
+    for index, (last, following) in enumerate(pairwise(run), 1):
+        if following.number <= last.number:
+            return run[index:] if last.start - run[0].start < SHORT_ITEM * index else run
+    return run
 
 
 def _runs_through(text: str, run: list[Candidate]) -> bool:

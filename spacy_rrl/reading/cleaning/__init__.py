@@ -5,6 +5,7 @@ from bisect import bisect_right
 from ..judgment import Judgment, SetAside
 from ..sheet import Sheet
 from .counters import cut_page_counters
+from .echoes import cut_echoes
 from .footnotes import cut_footnotes
 from .reflow import reflow
 from .running import cut_running_lines, cut_watermarks
@@ -16,6 +17,7 @@ def clean(sheet: Sheet) -> Judgment:
     cut_stamps(sheet)
     cut_running_lines(sheet, sheet.page_starts)
     cut_page_counters(sheet)
+    cut_echoes(sheet)
     cut_watermarks(sheet)
     cut_footnotes(sheet)
     text, moved = reflow(sheet)

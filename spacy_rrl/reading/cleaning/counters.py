@@ -5,7 +5,7 @@ that breaks into sentences. Numbered paragraphs and issues go up too, but never 
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
@@ -14,14 +14,16 @@ from typing import NamedTuple
 from ..sheet import Cut, Sheet
 from .cues import NUMBERED, interrupts, is_prose, names_a_number
 from .running import NUMBER, PAGE_LABEL, cut_running_lines
+from .surroundings import REACH, past_shared_words
 
 PAGE_SIZES = range(200, 8000)
 LONGEST_SKIP = 3
 LONGEST_LINE = 120
-REACH = 400
-PAGE_OF = re.compile(r"P(?:age|AGE)\s*(?:No\.?\s*)?:?\s*(\d{1,4})\s*(?:of|OF|/)\s*(\d{1,4})")
+PAGE_OF = [
+    re.compile(r"P(?:age|AGE)\s*(?:No\.?\s*)?:?\s*(\d{1,4})\s*(?:of|OF|/)\s*(\d{1,4})"),
+    re.compile(r"\((\d{1,3})\s+of\s+(\d{1,3})\)"),
+]
 CITES_A_PAGE = re.compile(r"(?i)\b(?:at|on|see)$")
-LOOSE_NUMBER = re.compile(r"\s([-:(\[]? ?(\d{1,3})(?:/\d{1,3})?(?: ?[-:)\]])?)(?=\s)")
 CASE_NUMBER = re.compile(r"/\S*\d\d\b|\b(?:19|20)\d\d\b")
 
 
@@ -32,25 +34,26 @@ class Mark(NamedTuple):
 
 
 def cut_page_counters(sheet: Sheet) -> None:
-    for candidates, inline in ((_labelled, True), (_on_own_lines, False), (_by_case_number, True)):
-        marks: list[Mark] = []
+    """First those that read "Page 2 of 9", which may stand inside a line; then whole lines."""
+    for labelled in (True, False):
+        groups = _labelled(sheet) if labelled else _on_own_lines(sheet)
         found = [
-            series
-            for group in candidates(sheet).values()
-            for series in _series(sheet, group, labelled=candidates is _labelled)
+            one for group in groups.values() for one in _series(sheet, group, labelled=labelled)
         ]
+        marks: list[Mark] = []
         for series in sorted(found, key=len, reverse=True):
             # A judgment has one counter at a time, or two if odd and even pages differ.
             if not {mark.number for mark in series} & _numbers_among(marks, series):
-                marks += _grown(sheet, series, whole=candidates is _labelled) if inline else series
+                marks += _grown(sheet, series) if labelled else series
         if marks:
             _cut(sheet, sorted(marks))
 
 
 def _labelled(sheet: Sheet) -> dict[tuple, list[Mark]]:
     groups = defaultdict(list)
-    for match in PAGE_OF.finditer(sheet.text):
-        groups[match[2],].append(Mark(*match.span(), int(match[1])))
+    for pattern in PAGE_OF:
+        for match in pattern.finditer(sheet.text):
+            groups[pattern, match[2]].append(Mark(*match.span(), int(match[1])))
     return groups
 
 
@@ -66,28 +69,12 @@ def _on_own_lines(sheet: Sheet) -> dict[tuple, list[Mark]]:
             left, right = text[: number.start()].rstrip(), text[number.end() :].lstrip()
             mark = Mark(*line.span(), int(number[0]))
             listed = names_a_number(left or sheet.before(line.start(), 20))
-            if right[:1] in (".", ",") or (not left and right[:1] == ")"):
+            is_year = 1900 < int(number[0]) < 2100
+            if is_year or right[:1] in (".", ",") or (not left and right[:1] == ")"):
                 continue
             if "page" in left.lower() or not listed or (not left and _set_apart(sheet, mark)):
                 groups[left, right].append(mark)
     return groups
-
-
-def _by_case_number(sheet: Sheet) -> dict[tuple, list[Mark]]:
-    """Numbers inside a line, just before or after a case's number."""
-    groups = defaultdict(list)
-    for match in LOOSE_NUMBER.finditer(sheet.text):
-        before = sheet.before(match.start(), 40)
-        if names_a_number(before):
-            continue
-        mark = Mark(*match.span(1), int(match[2]))
-        words = before.split()[-1:]
-        if words and CASE_NUMBER.search(words[0]) and words[0][-1] != ",":
-            groups["before", *words].append(mark)
-        words = sheet.after(match.end(), 40).split()[:3]
-        if words and words[0][0].isupper() and CASE_NUMBER.search(" ".join(words)):
-            groups["after", *words[:2]].append(mark)
-    return {key: marks for key, marks in groups.items() if len(marks) >= 4}
 
 
 def _series(sheet: Sheet, marks: list[Mark], *, labelled: bool) -> Iterator[list[Mark]]:
@@ -110,11 +97,13 @@ def _best_run(sheet: Sheet, marks: list[Mark]) -> list[Mark]:
         # A number with no sign of a page break counts for little: it may be a paragraph's.
         signs = 2 * _is_out_of_place(sheet, mark) + (mark in by_header)
         own = signs + (0.1, 0.3, 1.5)[_set_apart(sheet, mark)]
+        own += 0.5 * (not _is_bare(sheet, mark))
+        shortest = 20 if mark.end > len(sheet.text) - PAGE_SIZES.start else PAGE_SIZES.start
         options = [
             (best[earlier][0] - (step - 1) / 2, earlier)
             for step in range(1, LONGEST_SKIP + 1)
             for earlier in by_number[mark.number - step][-4:]
-            if (mark.start - earlier.end) // step in PAGE_SIZES
+            if shortest <= (mark.start - earlier.end) // step < PAGE_SIZES.stop
         ]
         score, previous = max(options) if options else (0, None)
         best[mark] = (score + own, previous)
@@ -140,7 +129,7 @@ def _counts_pages(sheet: Sheet, series: list[Mark], *, labelled: bool) -> bool:
         return True
     if len(series) < 3 and not (first.number <= 2 and _set_apart(sheet, last)):
         return False
-    if len(series) == 1 and not PAGE_LABEL.fullmatch(sheet.text[first.start : first.end]):
+    if len(series) == 1 and not _is_bare(sheet, first):
         return False
     if 4 * len(_by_a_header(sheet, series)) >= 3 * len(series):
         return True
@@ -151,7 +140,7 @@ def _by_a_header(sheet: Sheet, marks: list[Mark]) -> set[Mark]:
     """The bare numbers beside a case's number that stands beside two others too."""
     beside = defaultdict(set)
     for mark in marks:
-        if PAGE_LABEL.fullmatch(sheet.text[mark.start : mark.end]):
+        if _is_bare(sheet, mark):
             above = sheet.before(mark.start, 200).rpartition("\n")[2]
             for line in (above, sheet.after(mark.end, 200).partition("\n")[0]):
                 if CASE_NUMBER.search(line) and not is_prose(line):
@@ -164,8 +153,15 @@ def _is_out_of_place(sheet: Sheet, mark: Mark) -> bool:
     after = sheet.after(mark.end)
     if not after or NUMBERED.match(after) or interrupts(sheet, mark.start, mark.end):
         return True
+    above = sheet.before(mark.start).rpartition("\n")[2]
+    if not _is_bare(sheet, mark) and is_prose(above, 4) and above[-1].isalpha():
+        return True
     # What stands before it may be a footnote, which ends like a sentence.
     return after[:2].isalpha() and after[:2].islower() and _set_apart(sheet, mark) > 0
+
+
+def _is_bare(sheet: Sheet, mark: Mark) -> bool:
+    return bool(PAGE_LABEL.fullmatch(sheet.text[mark.start : mark.end]))
 
 
 def _set_apart(sheet: Sheet, mark: Mark) -> int:
@@ -186,16 +182,13 @@ def _numbers_among(marks: list[Mark], series: list[Mark]) -> set[int]:
     return {mark.number for mark in marks if low <= mark.start <= high}
 
 
-def _grown(sheet: Sheet, series: list[Mark], *, whole: bool) -> list[Mark]:
-    """Each mark with the words around it that most of the others have too.
-
-    `whole` says that a mark is furniture even without them.
-    """
-    starts = _shared(sheet, [mark.start for mark in series], -1)
-    ends = _shared(sheet, [mark.end for mark in series], 1)
+def _grown(sheet: Sheet, series: list[Mark]) -> list[Mark]:
+    """Each mark with the words around it that most of the others have too."""
+    starts = past_shared_words(sheet, [mark.start for mark in series], -1)
+    ends = past_shared_words(sheet, [mark.end for mark in series], 1)
     grown = []
     for mark, start, end in zip(series, starts, ends, strict=True):
-        if not _ends_line(sheet, mark) or not whole:
+        if not _ends_line(sheet, mark):
             mark = mark._replace(end=end)
         line = sheet.text[max(mark.start - LONGEST_LINE * 2, 0) : mark.start].rpartition("\n")[2]
         # Too few to compare, but a line that ends in its page's number is a header.
@@ -205,54 +198,15 @@ def _grown(sheet: Sheet, series: list[Mark], *, whole: bool) -> list[Mark]:
     return grown
 
 
-def _shared(sheet: Sheet, offsets: list[int], direction: int) -> list[int]:
-    """Move each offset over the words that three in four have there, however they are wrapped."""
-    if len(offsets) < 3:
-        return offsets
-    windows = [
-        sheet.text[offset : offset + REACH]
-        if direction > 0
-        else sheet.text[max(offset - REACH, 0) : offset][::-1]
-        for offset in offsets
-    ]
-    contexts = ["".join(window.split()) for window in windows]
-    size, common = 0, ""
-    while True:
-        longer, count = Counter(context[: size + 1] for context in contexts).most_common(1)[0]
-        if len(longer) <= size or count < max(3, 0.75 * len(offsets)):
-            break
-        size, common = size + 1, longer
-    ends = [
-        [0, *(match.end() for match in re.finditer(r"\S", window))]
-        if context.startswith(common)
-        else []
-        for window, context in zip(windows, contexts, strict=True)
-    ]
-    sharing = [(window, end) for window, end in zip(windows, ends, strict=True) if end]
-    while size and not all(_is_limit(window, end[size], direction) for window, end in sharing):
-        size -= 1
-    return [
-        offset + direction * (end[size] if end else 0)
-        for offset, end in zip(offsets, ends, strict=True)
-    ]
-
-
-def _is_limit(window: str, size: int, direction: int) -> bool:
-    """Furniture stops at a whole word that is no prose, or where a capital is glued to the text."""
-    words = window[:size][::direction].split()
-    outer, beyond = words[-1 if direction > 0 else 0], window[size : size + 1]
-    if outer[0].islower() or outer in ("The", "A", "In", "It") or is_prose(" ".join(words), 3):
-        return False
-    if direction > 0:
-        return not beyond.strip()
-    return outer[0].isalnum() and (not beyond.isupper() and not beyond.isdigit())
+def _in_footer(sheet: Sheet, marks: list[Mark]) -> bool:
+    if marks[0].number == 1:
+        return len("".join(sheet.text[: marks[0].start].split())) > PAGE_SIZES.start
+    rest = sheet.text[marks[-1].end :].strip()
+    return len(rest) < PAGE_SIZES.start and not is_prose(rest)
 
 
 def _cut(sheet: Sheet, marks: list[Mark]) -> None:
-    first, last = marks[0], marks[-1]
-    in_footer = len(sheet.text[last.end :].strip()) < PAGE_SIZES.start or (
-        first.number == 1 and len(sheet.text[: first.start].strip()) > PAGE_SIZES.start
-    )
+    in_footer = _in_footer(sheet, marks)
     kind = "footer" if in_footer else "header"
     sheet.cut(
         Cut(start, end, "page number" if PAGE_LABEL.fullmatch(sheet.text[start:end]) else kind)

@@ -15,6 +15,9 @@ class Speller:
     def __init__(self, text: str) -> None:
         self._text = text
 
+    def knows(self, word: str) -> bool:
+        return word.lower() in self._words or word.lower() in _dictionary()
+
     def is_one_word(self, *parts: str) -> bool:
         if any(part[0].isupper() and not parts[0].isupper() for part in parts[1:]):
             return False
@@ -38,7 +41,7 @@ class Speller:
         parts = match[0].split(SOFT_HYPHEN)
         # Between words on one line, only a known word shows that the hyphen was not printed.
         word = "".join(parts)
-        known = word.lower() in self._words or word.lower() in _dictionary()
+        known = self.knows(word)
         return (
             word
             if (known or not self._prints_soft_hyphens) and self.is_one_word(*parts)

@@ -11,7 +11,8 @@ from .hyphens import SOFT_HYPHEN, Speller
 
 # A line, or the part of one beside a cut.
 PIECE = re.compile(rf"\S(?:[^\n{PAGE_BREAK}{BLANK}]*\S)?")
-BROKEN_WORD = re.compile(rf"(-?)([^\W\d_]+)[-{SOFT_HYPHEN}\u2010]$")
+BROKEN_WORD = re.compile(rf"([^\W\d_]+)[-{SOFT_HYPHEN}\u2010]$")
+HYPHENATED = re.compile(rf"\w[-{SOFT_HYPHEN}\u2010]$")
 LETTERS = re.compile(r"[^\W\d_]+")
 LIST_ITEM = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivxIVX]{1,5})[.)]\s|\[\d{1,3}\]\s|[•\u25aa]")
 LONE_NUMBER = re.compile(
@@ -79,7 +80,7 @@ def _joint(pieces: list[str], index: int, gap: str, line: str) -> str:
     running = is_prose(line) and not finished
     if not unfinished and (OPENS_PARAGRAPH.match(following) or (listed and _is_heading(piece))):
         return PARAGRAPH
-    if running and unfinished:
+    if running and (unfinished or HYPHENATED.search(piece[-2:])):
         return SPACE
     full = _fills_its_line(pieces, index)
     if blank_line:
@@ -130,12 +131,8 @@ def _mended(piece: str, following: str, speller: Speller) -> tuple[str, str]:
     broken, rest = BROKEN_WORD.search(piece[-40:]), LETTERS.match(following)
     if not piece[-2:-1].isalnum() or not following[0].isalnum():
         return piece, SPACE
-    if (
-        rest
-        and rest[0] in ("and", "or")
-        and not (broken and speller.is_one_word(broken[2], rest[0]))
-    ):
+    if rest and rest[0] in ("and", "or") and not (broken and speller.knows(broken[1] + rest[0])):
         return piece, SPACE
-    if broken and rest and speller.is_one_word(broken[2], rest[0]):
+    if broken and rest and speller.is_one_word(broken[1], rest[0]):
         return piece[:-1], NOTHING
     return piece, NOTHING

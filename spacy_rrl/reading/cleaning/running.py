@@ -131,7 +131,7 @@ def _repeats(lines: list[Line], everywhere: Counter[str], n_pages: int) -> Itera
 
 def _interrupting(sheet: Sheet, blocks: list[list[Line]], page_starts: list[int]) -> set[Line]:
     """The lines around each page break that a sentence runs across."""
-    lines = set()
+    lines: set[Line] = set()
     for start, foot, head in zip(page_starts[1:], blocks[1::2], blocks[2::2], strict=False):
         if interrupts(sheet, foot[-1].start if foot else start, head[-1].end if head else start):
             lines.update(foot, head)

@@ -20,8 +20,8 @@ STAMPS = [
     rf"Signed\s+by\s*:\s*{NAME}Signing\s+time\s*:\s*{MOMENT}",
     r":::\s*(?:Up|Down)loaded\s+on\s*-?\s*[\d/.-]+(?:\s+[\d:]+)?(?:\s*:::(?!\s*Downloaded))?",
     rf"\(Downloaded\s+on\s+{MOMENT}\)",
-    r"This\s+is\s+a\s+digitally\s+signed\s+(?:order|judgement|judgment)\.\s+The\s+authenticity"
-    rf"[^\f]{{50,260}}?{MOMENT}",
+    r"This\s+is\s+a\s+digitally\s+signed\s+(?:order|[Jj]udge?ment)\.(?![\"”])"
+    rf"(?:\s+The\s+authenticity[^\f]{{50,260}}?{MOMENT})?",
     r"https?://(?:www\.)?(?:judis\.nic\.in|JUDIS\.NIC\.IN|mhc\.tn\.gov\.in/judis)/?(?![\w/.,)])",
 ]
 # Around a judgment that was copied from Indian Kanoon's site.
