@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, 
 from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
 
 import spacy_rrl
+from spacy_rrl.cli import main
 from spacy_rrl.training.build import read_build
 from spacy_rrl.training.corpus import write_corpus
 from spacy_rrl.training.demo import invent_judgment, write_tiny_encoder
@@ -141,3 +143,16 @@ def read(tmp_path):
 def record(shipped):
     (record,) = spacy_rrl.label(ROOT / "assets/judgment.pdf", shipped)
     return record
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["spacy-rrl", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capfd.readouterr()
+
+    return run

@@ -156,7 +156,7 @@ def test_footnotes_leave_the_sentence_that_they_interrupt(read, form):
         "1. The Tribunal^1^ applied section 2 of the Rent Act, 1961^2^ to PW1 and",
         "held that the tenant, who had paid nothing for a year, was bound to",
         "^1^ Rent Control Tribunal, Kelapur, by its order",
-        "dated 04.10.2020.",
+        "dated 04.10.2020, (2020) 3 NLR 44.",
         "^2^ For short, the Act.",
     ]
     second = ["leave within the time allowed by the Act.", "2. We agree with that view."]
@@ -168,14 +168,25 @@ def test_footnotes_leave_the_sentence_that_they_interrupt(read, form):
         "\n\n2. We agree with that view."
     )
     assert [(i.text[2:], i.page) for i in judgment.set_aside if i.kind == "footnote"] == [
-        ("Rent Control Tribunal, Kelapur, by its order dated 04.10.2020.", 1),
+        (
+            "Rent Control Tribunal, Kelapur, by its order dated 04.10.2020, (2020) 3 NLR 44.",
+            1,
+        ),
         ("For short, the Act.", 1),
     ]
 
 
 def test_a_line_that_starts_with_a_number_is_no_footnote(read):
-    text = "The evidence of PW1 and A1 is that the notice came on\n1 March 2020, and that it was\fread."
+    text = "The evidence of PW1 and A1 is that it came on\n1 March 2020, and was then\fread."
     assert read(text).text == words(text)
+
+
+@pytest.mark.parametrize("line", ["2(1)(b) applies here", "2 March 2020 saw", "2 SCC 44 was cited"])
+@pytest.mark.parametrize("mark", ["12", "2"])
+def test_a_raised_mark_does_not_make_the_text_below_it_a_footnote(read, line, mark):
+    first = [f"The rule in that case^{mark}^ is of no help to the tenant, and", line, "to be so."]
+    judgment = read(pdf([first, ["The appeal is dismissed."]]), "a.pdf")
+    assert not judgment.set_aside and line in judgment.text
 
 
 @pytest.mark.parametrize(

@@ -7,21 +7,6 @@ import spacy
 from checks import roles
 from invented import pdf
 
-from spacy_rrl.cli import main
-
-
-@pytest.fixture
-def command(tmp_path, monkeypatch, capfd):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["spacy-rrl", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capfd.readouterr()
-
-    return run
-
 
 @pytest.fixture
 def label(command, tiny_path, tmp_path):

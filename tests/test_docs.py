@@ -1,10 +1,8 @@
-"""The Python in the manual runs, and so do its `spacy-rrl label` commands."""
+"""The Python in the manual runs, and so do its labelling commands and its links."""
 
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -24,7 +22,8 @@ def found(pattern):
 @pytest.fixture(autouse=True)
 def beside_the_assets(tmp_path, monkeypatch):
     (tmp_path / "assets").mkdir()
-    shutil.copy(ROOT / "assets/judgment.txt", tmp_path / "assets")
+    for path in ROOT.glob("assets/judgment.*"):
+        shutil.copy(path, tmp_path / "assets")
     monkeypatch.chdir(tmp_path)
 
 
@@ -34,8 +33,17 @@ def test_python(code, capsys):
     assert capsys.readouterr().out.strip()
 
 
-@pytest.mark.parametrize("arguments", found(r"spacy-rrl (label assets/[^\n`]*)"))
-def test_commands(arguments):
-    command = [sys.executable, "-m", "spacy_rrl", *shlex.split(arguments)]
-    shown = subprocess.check_output(command, text=True)
-    assert "PREAMBLE" in shown + "".join(path.read_text() for path in Path().glob("*.jsonl"))
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands_and_links(page, command):
+    text = page.read_text(encoding="utf-8")
+    for line in re.findall(r"spacy-rrl ((?:label assets/|export )[^\n`]*)", text):
+        before = set(Path().iterdir())
+        status, shown, _ = command(*shlex.split(line, comments=True))
+        written = [path.stat().st_size for path in set(Path().iterdir()) - before]
+        assert status == 0 and max([len(shown), *written]) > 200, line
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+        linked = page.parent / (target or page.name)
+        assert linked.exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text(encoding="utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", one).replace(" ", "-") for one in headings]

@@ -207,3 +207,9 @@ def test_folders_are_read_in_order_and_no_file_is_passed_over_in_silence(tmp_pat
 def test_standard_input(monkeypatch, data):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(data))))
     assert [judgment.text for judgment in spacy_rrl.read("-")] == [TEXT]
+
+
+def test_json_as_scrapers_and_pandas_write_it(read):
+    judgment = read('{"id": 7.0,\n "text": "<p>The \\u001b[32mappeal is allowed."}', "a.json")
+    assert (judgment.id, judgment.text) == (7, "The appeal is allowed.")
+    assert read("// a note\n[\n{}\n]", "a.json").status == "unreadable"

@@ -89,7 +89,7 @@ def load(path: str | os.PathLike[str]) -> Iterator[Record]:
     """The records in a JSON Lines file that this or an earlier release wrote."""
     try:
         with Path(path).open("rb") as file:
-            for place, value in read_entries(file):
+            for place, value in read_entries(file, ".jsonl"):
                 if not isinstance(value, dict) or not {"schema", "segments"} <= value.keys():
                     raise InputError(f"Line {place} of {path} is no record of `spacy-rrl label`.")
                 if value["schema"] != SCHEMA:

@@ -19,11 +19,13 @@ class Entry(NamedTuple):
     value: Any
 
 
-def read_entries(file: io.BufferedReader) -> Iterator[Entry]:
-    """JSON Lines are read one at a time, whatever the file's name."""
+def read_entries(file: io.BufferedReader, suffix: str) -> Iterator[Entry]:
+    """JSON Lines are read one at a time, and are often named .json too."""
     head = file.peek(4096)
     encoding = json.detect_encoding(head)
-    if re.match(r"\s*(?:\[|\{\s*\n)", head.decode(encoding, "ignore")):
+    opening = head.decode(encoding, "ignore").lstrip()
+    by_line = suffix in (".jsonl", ".ndjson") or re.match(r"\{.*(?:\}[ \r]*\n|\Z)", opening)
+    if opening.startswith("[") or not by_line:
         yield from _document(decode(file.read()))
         return
     lines = io.TextIOWrapper(file, encoding, "surrogateescape")
@@ -42,6 +44,9 @@ def id_of(value: Any) -> str | int | None:
     data = value.get("data")
     # Label Studio gives each task an id of its own, and keeps the user's in `data`.
     found = data.get("id", value.get("id")) if isinstance(data, dict) else value.get("id")
+    # pandas writes whole numbers as 7.0 once a column has a gap.
+    if isinstance(found, float) and found.is_integer():
+        return int(found)
     return found if found is None or isinstance(found, int) else _whole(str(found))
 
 
@@ -53,7 +58,7 @@ def text_of(value: Any) -> str:
     )
     text = holder.get("text") if isinstance(holder, dict) else None
     if not isinstance(text, str):
-        found = f" It has: {', '.join(holder)}." if isinstance(holder, dict) else ""
+        found = f" It has: {', '.join(holder)}." if holder and isinstance(holder, dict) else ""
         raise Refusal("unreadable", f'needs a string in "text", or in "text" under "data".{found}')
     return _whole(text)
 

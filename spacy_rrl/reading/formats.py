@@ -48,8 +48,11 @@ def read_sheet(file: io.BufferedReader, suffix: str) -> Sheet:
     if suffix in (".pdf", ".docx") and data.strip():
         raise _misnamed(data, suffix[1:].upper())
     check_length(len(data) // BYTES_A_CHARACTER)
-    text = decode(data)
-    if suffix in HTML_SUFFIXES or MARKUP.match(text):
+    return text_sheet(decode(data), is_html=suffix in HTML_SUFFIXES)
+
+
+def text_sheet(text: str, *, is_html: bool = False) -> Sheet:
+    if is_html or MARKUP.match(text):
         from .html import read_html
 
         return read_html(text)

@@ -8,13 +8,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median_high
 from typing import NamedTuple
 
 from .cleaning.cues import ends_sentence, is_prose, names_a_number
 from .judgment import Paragraph
 
 NUMBER = re.compile(
-    r"(?<![\d])(?:(?<=[\s“\"])|(?<=[a-z]{2}\.)|^)(?P<open>[\[(]?)(?P<number>\d{1,4}(?:\.\d{1,2}){0,3})"
+    r"(?<![\d])(?:(?<=[\s“\"])|(?<=[a-z]{2}\.)|^)"
+    r"(?P<open>[\[(]?)(?P<number>\d{1,4}(?:\.\d{1,2}){0,3})"
     r"(?P<close> ?\.|[)\]]\.?|(?=\s))(?=\s*[\"“\u2018'(\[]?[A-Z]|\s+[\d(\[])"
 )
 LEAD_IN = re.compile(r"[a-z]\s*(?::\s*[-\u2013—]*|[.,]?\s*[-\u2013—]+)$")
@@ -26,8 +28,9 @@ QUOTATION = re.compile(r"“(?:[^“”]|“[^“”]{1,200}”){1,8000}+”")
 LONGEST_SKIP = 3
 # Of a paragraph whose end is unknown, only this much is trusted.
 USUAL_LENGTH = 3000
-RESTART_COST = 3
 SHORT_ITEM = 120
+# A run gains up to 1 for each paragraph, and pays these.
+SKIP_COST, BREAK_IN_COST, STYLE_COST, LIST_COST, RESTART_COST = 0.7, 0.6, 1.5, 2, 3
 
 Number = tuple[int, ...]
 
@@ -83,12 +86,9 @@ def _candidates(text: str) -> Iterator[Candidate]:
 
 def _skipped(earlier: Number, later: Number) -> int | None:
     """How many numbers lie between, as from 2 to 2.1, 2.2 or 3; None if `later` cannot follow."""
-    shared = next(
-        (i for i, pair in enumerate(zip(earlier, later, strict=False)) if pair[0] != pair[1]),
-        min(len(earlier), len(later)),
-    )
     if later <= earlier:
         return None
+    shared = sum(earlier[: depth + 1] == later[: depth + 1] for depth in range(len(earlier)))
     skipped = later[shared] - (earlier[shared] if shared < len(earlier) else 0) - 1
     skipped += sum(max(part - 1, 0) for part in later[shared + 1 :])
     return max(skipped, 0) if skipped <= LONGEST_SKIP else None
@@ -102,21 +102,23 @@ def _best_run(text: str, candidates: list[Candidate]) -> list[Candidate]:
     for candidate in candidates:
         major = candidate.number[0]
         neighbour = last_of_style.get(candidate.style)
-        # Taking this from a list, without the item before it, costs more than it gains.
+        # To take this without the number just before it would break into a list.
         continues = neighbour is not None and _skipped(neighbour.number, candidate.number) == 0
         options: list[tuple[float, Candidate | None]] = [(-min(major - 1, 6) / 2 - continues, None)]
         for earlier_major in range(major - LONGEST_SKIP - 1, major + 1):
             for earlier in by_major[earlier_major][-6:]:
                 skipped = _skipped(earlier.number, candidate.number)
                 if skipped is not None:
-                    cost = 0.7 * skipped + 1.5 * (earlier.style != candidate.style)
-                    cost += 0.6 * (continues and earlier is not neighbour)
+                    cost = SKIP_COST * skipped + STYLE_COST * (earlier.style != candidate.style)
+                    cost += BREAK_IN_COST * (continues and earlier is not neighbour)
                     options.append((best[earlier][0] - cost, earlier))
         heading = text[max(candidate.start - 300, 0) : candidate.start]
         if leader and major == 1 and not candidate.opens_list and NEW_OPINION.search(heading):
             options.append((best[leader][0] - RESTART_COST, leader))
         score, previous = max(options, key=lambda option: option[0])
-        score += candidate.weight - candidate.opens_list * (2 if major == 1 else 0.5)
+        score += candidate.weight - candidate.opens_list * (
+            LIST_COST if major == 1 else LIST_COST / 4
+        )
         best[candidate] = (score, previous)
         by_major[major].append(candidate)
         last_of_style[candidate.style] = candidate
@@ -141,8 +143,9 @@ def _runs_through(text: str, run: list[Candidate]) -> bool:
     """A list inside a judgment with no numbers covers little of it."""
     if len(run) < 2 or (run[0].number[0] > 1 + LONGEST_SKIP and len(run) < 8):
         return False
-    gaps = sorted(b.start - a.start for a, b in pairwise(run))
-    covered = sum(min(gap, 5 * USUAL_LENGTH) for gap in gaps) + gaps[len(gaps) // 2]
-    return covered >= len(text) * (
-        0.6 if run[0].opens_list else 0.25 if len(run) > 3 or len(text) < USUAL_LENGTH else 0.5
-    )
+    gaps = [following.start - this.start for this, following in pairwise(run)]
+    share = (sum(min(gap, 5 * USUAL_LENGTH) for gap in gaps) + median_high(gaps)) / len(text)
+    if run[0].opens_list:
+        return share >= 0.6
+    # A short order is half caption.
+    return share >= (0.25 if len(run) > 3 or len(text) < USUAL_LENGTH else 0.5)

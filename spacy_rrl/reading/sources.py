@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ..segments import longest_runs
 from .cleaning import clean
 from .entries import id_of, read_entries, text_of
-from .formats import OTHER_FORMAT, SUFFIXES, is_json, read_sheet
+from .formats import OTHER_FORMAT, SUFFIXES, is_json, read_sheet, text_sheet
 from .judgment import Judgment, Refusal, SetAside, check_length
 from .language import MESSAGES, language_fault
 from .paragraphs import find_paragraphs
@@ -100,7 +100,7 @@ class _Reader:
 
     def _entries(self, file: io.BufferedReader, source: Source, name: str) -> Iterator[Judgment]:
         place = 0
-        for place, value in read_entries(file):
+        for place, value in read_entries(file, Path(source.path).suffix.lower()):
             own_id = id_of(value)
             identifier = f"{source.id}:{place}" if own_id is None else own_id
             called = f"{name}, entry {place}" + ("," if own_id is None else f" (id {own_id}),")
@@ -119,7 +119,7 @@ class _Reader:
                 set_aside=[SetAside(**entry) for entry in value["set_aside"]],
                 unread_pages=value["unread_pages"],
             )
-        return self._judgment(Sheet(text))
+        return self._judgment(Sheet(text) if self.as_given else text_sheet(text))
 
     def _judgment(self, sheet: Sheet) -> Judgment:
         check_length(len(sheet.given))

@@ -77,7 +77,9 @@ def _on_own_lines(sheet: Sheet) -> dict[tuple, list[Mark]]:
     return groups
 
 
-def _series(sheet: Sheet, marks: list[Mark], *, labelled: bool) -> Iterator[list[Mark]]:
+def _series(
+    sheet: Sheet, marks: list[Mark], *, labelled: bool, opinions: int = 20
+) -> Iterator[list[Mark]]:
     """The best run of page numbers, and those before and after it: each opinion can have one."""
     if not marks or (len(marks) == 1 and marks[0].number > 2):
         return
@@ -85,8 +87,8 @@ def _series(sheet: Sheet, marks: list[Mark], *, labelled: bool) -> Iterator[list
     if _counts_pages(sheet, series, labelled=labelled):
         yield series
         for rest in (marks[: marks.index(series[0])], marks[marks.index(series[-1]) + 1 :]):
-            if len(rest) > 1:
-                yield from _series(sheet, rest, labelled=labelled)
+            if len(rest) > 1 and opinions > 1:
+                yield from _series(sheet, rest, labelled=labelled, opinions=opinions - 1)
 
 
 def _best_run(sheet: Sheet, marks: list[Mark]) -> list[Mark]:
