@@ -166,6 +166,12 @@ def test_a_doc_bin_gives_the_record_back(record, tmp_path, roles):
         assert again[key] == expected[key]
 
 
+@pytest.mark.parametrize("name", ["a.spacy", "a.csv", "a.html", "a.md", "a.jsonl"])
+def test_a_source_whose_name_is_not_unicode(record, tmp_path, name):
+    spacy_rrl.write(record | {"id": "caf\udce9", "source": "caf\udce9"}, tmp_path / name)
+    assert (tmp_path / name).stat().st_size > 500
+
+
 def test_opennyais_format(record, tmp_path):
     spacy_rrl.write([record], tmp_path / "a.json", "opennyai")
     (task,) = json.loads((tmp_path / "a.json").read_text())

@@ -115,7 +115,7 @@ class _Delivery:
     def send(self, records: Iterable[Record]) -> None:
         records = self._reported(records)
         if self._output:
-            counted = progress_bar(records, unit=" judgments", delay=15)
+            counted = progress_bar(records, unit=" judgments", quiet_for=15)
             writing.write(counted, self._output, self._format, roles=None, **self._sizes)
         elif self._format:
             sys.stdout.buffer.writelines(writing.encode(records, self._format, **self._sizes))

@@ -21,7 +21,9 @@ class _Messages(Printer):
     """To standard error and unwrapped, so that results can be piped and paths copied."""
 
     def text(self, *args: Any, **kwargs: Any) -> None:
-        tqdm.write(super().text(*args, **kwargs), file=sys.stderr)
+        # On a terminal, above any progress bar.
+        write = tqdm.write if sys.stderr.isatty() else print
+        write(super().text(*args, **kwargs), file=sys.stderr)
 
 
 messages = _Messages(no_print=True, line_max=sys.maxsize, pretty=sys.stderr.isatty())

@@ -54,7 +54,11 @@ def doc_bin(records: Iterable[Record]) -> bytes:
             for name in ("score", "page", "paragraph"):
                 doc.spans[key].attrs[f"{name}s"] = [entry[name] for entry in record[field]]
         for key in ("id", "source", "page_starts", "unread_pages", "set_aside"):
-            doc.user_data[key] = record[key]
+            # A file's name need not be valid Unicode.
+            value = record[key]
+            doc.user_data[key] = (
+                value.encode(errors="replace").decode() if isinstance(value, str) else value
+            )
         docs.add(doc)
     return docs.to_bytes()
 

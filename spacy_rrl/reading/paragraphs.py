@@ -19,13 +19,14 @@ NUMBER = re.compile(
     r"(?P<open>[\[(]?)(?P<number>\d{1,4}(?:\.\d{1,2}){0,3})"
     r"(?P<close> ?\.|[)\]]\.?|(?=\s))(?=\s*[\"“\u2018'(\[]?[A-Z]|\s+[\d(\[])"
 )
+STRAY_NUMBER = re.compile(r"\n\s*(\d{1,4})\.\s")
 LEAD_IN = re.compile(r"[a-z]\s*(?::\s*[-\u2013—]*|[.,]?\s*[-\u2013—]+)$")
 NEW_OPINION = re.compile(
     r"\bC?\.?J\b|J ?U ?D ?G ?E? ?M ?E ?N ?T|O ?R ?D ?E ?R|(?i:dissenting|concurring)"
 )
 # A quotation can hold shorter ones.
 QUOTATION = re.compile(r"“(?:[^“”]|“[^“”]{1,200}”){1,8000}+”")
-LONGEST_SKIP = 3
+LONGEST_SKIP, LONGEST_JUMP = 3, 30
 # Of a paragraph whose end is unknown, only this much is trusted.
 USUAL_LENGTH = 3000
 SHORT_ITEM = 120
@@ -55,6 +56,8 @@ def find_paragraphs(text: str) -> list[Paragraph]:
         if not certain and (skips or end - this.start > USUAL_LENGTH):
             block_end = text.find("\n", this.start + 10, end)
             end = block_end if block_end > 0 else min(end, this.start + USUAL_LENGTH)
+        if not certain and (stray := STRAY_NUMBER.search(text, this.start + 1, end)):
+            end = stray.start(1)
         paragraphs.append(Paragraph(this.start, end, ".".join(map(str, this.number))))
     return paragraphs
 
@@ -112,6 +115,12 @@ def _best_run(text: str, candidates: list[Candidate]) -> list[Candidate]:
                     cost = SKIP_COST * skipped + STYLE_COST * (earlier.style != candidate.style)
                     cost += BREAK_IN_COST * (continues and earlier is not neighbour)
                     options.append((best[earlier][0] - cost, earlier))
+        if (
+            leader
+            and leader.style == candidate.style
+            and 0 < major - leader.number[0] < LONGEST_JUMP
+        ):
+            options.append((best[leader][0] - RESTART_COST, leader))
         heading = text[max(candidate.start - 300, 0) : candidate.start]
         if leader and major == 1 and not candidate.opens_list and NEW_OPINION.search(heading):
             options.append((best[leader][0] - RESTART_COST, leader))
