@@ -261,6 +261,5 @@ def test_text_whose_number_is_missing_is_not_cited_to_the_paragraph_before(read)
 def test_a_jump_in_the_numbers_never_gives_a_wrong_one(read, after_jump):
     blocks = paragraphs(11, 30)
     judgment = read("\n\n".join(blocks[:10] + blocks[-after_jump:]))
-    expected = None if after_jump == 1 else "30"
-    assert judgment.paragraph_at(len(judgment.text) - 1) == expected
+    assert judgment.paragraph_at(len(judgment.text) - 1) is None
     assert judgment.paragraph_at(0) == "1"

@@ -26,7 +26,8 @@ NEW_OPINION = re.compile(
 )
 # A quotation can hold shorter ones.
 QUOTATION = re.compile(r"“(?:[^“”]|“[^“”]{1,200}”){1,8000}+”")
-LONGEST_SKIP, LONGEST_JUMP = 3, 30
+# A longer jump is more often into the paragraphs of a quoted judgment.
+LONGEST_SKIP = 3
 # Of a paragraph whose end is unknown, only this much is trusted.
 USUAL_LENGTH = 3000
 SHORT_ITEM = 120
@@ -115,12 +116,6 @@ def _best_run(text: str, candidates: list[Candidate]) -> list[Candidate]:
                     cost = SKIP_COST * skipped + STYLE_COST * (earlier.style != candidate.style)
                     cost += BREAK_IN_COST * (continues and earlier is not neighbour)
                     options.append((best[earlier][0] - cost, earlier))
-        if (
-            leader
-            and leader.style == candidate.style
-            and 0 < major - leader.number[0] < LONGEST_JUMP
-        ):
-            options.append((best[leader][0] - RESTART_COST, leader))
         heading = text[max(candidate.start - 300, 0) : candidate.start]
         if leader and major == 1 and not candidate.opens_list and NEW_OPINION.search(heading):
             options.append((best[leader][0] - RESTART_COST, leader))
