@@ -201,6 +201,7 @@ def test_a_raised_mark_does_not_make_the_text_below_it_a_footnote(read, line, ma
         ("the pre-\nand post-trial stages", "the pre- and post-trial stages"),
         ("a sub-section, and this sub-\nsection", "a sub-section, and this sub-section"),
         ("its stock\xadin\xadtrade on NH\xad6", "its stock-in-trade on NH-6"),
+        ("a rate of\n.5 per cent\n, no more", "a rate of .5 per cent, no more"),
         ("the ap\xadpel\xadlant", "the appellant"),
         ("the\xa0 of\ufb01ce", "the office"),
         (

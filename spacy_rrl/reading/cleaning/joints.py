@@ -13,6 +13,7 @@ LONE_NUMBER = re.compile(
 PARAGRAPH_NUMBER = re.compile(r"\d{1,3}(?:\.\d{1,2})?\.?")
 OPENS_PARAGRAPH = re.compile(r"\d{1,3}(?:\.\d{1,2})*\. ?[A-Z]")
 UNFINISHED = re.compile(r"(?:,|\b(?:the|of|to|an?|in|by|for|that|with|under|from|dated|at|on|is))$")
+CLOSING_MARK = re.compile(r"[,;:)\]]|\.(?![\w./])")
 HYPHENATED = re.compile(rf"\w[-{SOFT_HYPHEN}\u2010]$")
 NEIGHBOURS = 4
 WRAPPED_WIDTHS = range(25, 200)
@@ -23,7 +24,7 @@ PARAGRAPH, LINE, SPACE, NOTHING = "\n\n", "\n", " ", ""
 def joint_after(pieces: list[str], index: int, gap: str, line: str) -> str:
     """What replaces the `gap` after a piece. `line` is the end of what has been joined so far."""
     piece, following = pieces[index], pieces[index + 1]
-    if following[0] in ",.;:)]" and following[1:2] != ".":
+    if CLOSING_MARK.match(following):
         return NOTHING
     if "\n" not in gap and PAGE_BREAK not in gap:
         return PARAGRAPH if ends_sentence(piece) and NUMBERED.match(following) else SPACE
