@@ -264,3 +264,10 @@ def test_a_jump_in_the_numbers_never_gives_a_wrong_one(read, after_jump):
     judgment = read("\n\n".join(blocks[:10] + blocks[-after_jump:]))
     assert judgment.paragraph_at(len(judgment.text) - 1) is None
     assert judgment.paragraph_at(0) == "1"
+
+
+def test_a_reference_to_pages_of_an_exhibit_is_not_a_page_number(read):
+    blocks = paragraphs(12, 8)
+    blocks[2] += "\n\nAnnexure A, Page 1 of 12"
+    blocks[6] += "\n\nAnnexure A, Page 2 of 12"
+    assert read("\n\n".join(blocks)).text == "\n\n".join(blocks)

@@ -120,7 +120,10 @@ def _counts_pages(sheet: Sheet, series: list[Mark], *, labelled: bool) -> bool:
     first, last = series[0], series[-1]
     if labelled:
         cited = sum(bool(CITES_A_PAGE.search(sheet.before(mark.start, 20))) for mark in series)
-        return 2 * cited < len(series) and (len(series) > 1 or _ends_line(sheet, first))
+        # One or two pages of a longer document are a reference to it.
+        total = int(NUMBER.findall(sheet.text, first.start, first.end)[-1])
+        enough = len(series) >= min(3, total - 1) and (len(series) > 1 or _ends_line(sheet, first))
+        return enough and 2 * cited < len(series)
     sizes = [(b.start - a.end) / (b.number - a.number) for a, b in pairwise(series)]
     size = median(sizes or [first.start])
     regular = sum(size / 2.5 < other < size * 2 for other in sizes) >= 0.7 * len(sizes)
