@@ -63,7 +63,8 @@ def _on_own_lines(sheet: Sheet) -> dict[tuple, list[Mark]]:
         if len(line[0]) > LONGEST_LINE * 2 or not NUMBER.search(line[0]):
             continue
         text = " ".join(line[0].split())
-        if len(text) > LONGEST_LINE or is_prose(text):
+        judged_already = any(pattern.search(text) for pattern in PAGE_OF)
+        if len(text) > LONGEST_LINE or is_prose(text) or judged_already:
             continue
         for number in NUMBER.finditer(text):
             left, right = text[: number.start()].rstrip(), text[number.end() :].lstrip()
