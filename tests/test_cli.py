@@ -103,8 +103,8 @@ def test_the_summary_counts_each_kind_of_fault(command, tiny_path, tmp_path):
     assert status == 1 and "Labelled 2 of 3 (1 scanned, 1 read only in part)" in told
 
 
-def test_saved_records_are_exported_like_fresh_ones(command, tiny_path, root):
-    given = [root / "assets/judgment.pdf", "--model", tiny_path]
+def test_saved_records_are_exported_like_fresh_ones(command, shipped_path, root):
+    given = [root / "assets/judgment.pdf", "--model", shipped_path]
     options = ["--format", "passages", "--max-chars", 200, "--role", "Facts", "-r", "rpc"]
     assert command("label", *given, "--output", "a.jsonl")[0] == 0
     fresh, saved = command("label", *given, *options)[1], command("export", "a.jsonl", *options)[1]
