@@ -19,8 +19,12 @@ def load_model(name: str | os.PathLike[str]) -> Language:
         ) from None
 
 
-def last_role_pipe(nlp: Language) -> RolePipe:
+def role_pipes(nlp: Language) -> list[RolePipe]:
     pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, RolePipe)]
     if not pipes:
         raise ComponentError("The pipeline has no 'rrl_segmenter' or 'rrl_categorizer' component.")
-    return pipes[-1]
+    return pipes
+
+
+def last_role_pipe(nlp: Language) -> RolePipe:
+    return role_pipes(nlp)[-1]

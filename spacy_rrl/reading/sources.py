@@ -89,7 +89,7 @@ class _Reader:
                 else open(source.path, "rb") as file
             ):
                 if is_json(file.peek(200), suffix):
-                    yield from self._entries(file, source, name)
+                    yield from self._entries(file, suffix, source, name)
                 else:
                     yield _named(partial(self._file, file, suffix), source.id, source, name)
         except (OSError, Refusal, UnicodeError) as error:
@@ -98,9 +98,11 @@ class _Reader:
     def _file(self, file: io.BufferedReader, suffix: str) -> Judgment:
         return self._judgment(read_sheet(file, suffix))
 
-    def _entries(self, file: io.BufferedReader, source: Source, name: str) -> Iterator[Judgment]:
+    def _entries(
+        self, file: io.BufferedReader, suffix: str, source: Source, name: str
+    ) -> Iterator[Judgment]:
         place = 0
-        for place, value in read_entries(file, Path(source.path).suffix.lower()):
+        for place, value in read_entries(file, suffix):
             own_id = id_of(value)
             identifier = f"{source.id}:{place}" if own_id is None else own_id
             called = f"{name}, entry {place}" + ("," if own_id is None else f" (id {own_id}),")

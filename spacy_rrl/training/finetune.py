@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 
 from ..layers.sentences import sentence_offsets
 from ..pipeline.annotations import SENTENCES_KEY, annotated_doc
-from ..pipeline.role_pipe import RolePipe
+from ..pipeline.loading import role_pipes
 from ..segments import Segment
 
 
@@ -34,7 +34,7 @@ def adopt_labels(nlp: Language, docs: Sequence[Doc]) -> tuple[str, ...]:
     A few corrected judgments may well lack a rare role, which is no reason to drop it.
     """
     found = {span.label_ for doc in docs for span in doc.spans[SENTENCES_KEY]}
-    pipes = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, RolePipe)]
+    pipes = role_pipes(nlp)
     for pipe in pipes:
         if not found <= set(pipe.labels):
             pipe.set_labels(sorted(found))

@@ -45,10 +45,9 @@ def cut_echoes(sheet: Sheet) -> None:
 def _headers(sheet: Sheet, starts: list[int], ends: list[int]) -> list[tuple[int, int]]:
     spans = list(zip(starts, ends, strict=True))
     sizes = [len("".join(sheet.text[start:end].split())) for start, end in spans]
-    spans = [
-        span for span, size in zip(spans, sizes, strict=True) if size == max(sizes) >= SHORTEST
-    ]
-    if len(spans) < FEWEST:
+    whole = max(sizes)
+    spans = [span for span, size in zip(spans, sizes, strict=True) if size == whole]
+    if whole < SHORTEST or len(spans) < FEWEST:
         return []
     gaps = [after[0] - before[1] for before, after in pairwise(spans)]
     page = median(gaps)

@@ -65,9 +65,10 @@ def _footnotes(page: str, last: int) -> tuple[list[tuple[int, int]], list[tuple[
         longest = max(len(" ".join(text.split())) for text in texts)
         if longest > LONGEST_NOTE or BODY.search(texts[-1]):
             continue
-        marks = _marks(body, [number for number, _ in notes])
+        raised = _raised_marks(body)
+        marks = _marks(body, [number for number, _ in notes], raised)
         if page[start] in SUPERSCRIPTS:
-            if number in _raised_marks(body):
+            if number in raised:
                 return notes, marks
             continue
         # A number in ordinary type needs more to show that it is a note's.
@@ -93,10 +94,11 @@ def _runs(candidates: list[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:
     yield from sorted(runs, key=lambda run: run[0][1])
 
 
-def _marks(body: str, numbers: list[int]) -> list[tuple[int, int]]:
+def _marks(
+    body: str, numbers: list[int], raised: dict[int, list[tuple[int, int]]]
+) -> list[tuple[int, int]]:
     """The marks of these notes. One that could be either of two numbers in the text stays."""
     marks = []
-    raised = _raised_marks(body)
     for number in numbers:
         if number in raised or len(body) > LONGEST_PAGE:
             marks += raised.get(number, [])
