@@ -56,7 +56,7 @@ def find_roles(names: str | Iterable[str], labels: Sequence[str]) -> set[str]:
                     f"There is no role '{name.strip()}'. The roles are {', '.join(labels)}.{also}"
                 )
             found.update([name] if name in labels else known[_key(name)])
-    return found
+    return found & set(labels)
 
 
 def _key(name: str) -> tuple[str, ...]:

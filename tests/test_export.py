@@ -74,6 +74,20 @@ def test_roles_by_code_or_plain_name(names, codes):
     assert find_roles(names, list(ROLES)) == codes
 
 
+def test_a_plain_name_needs_only_one_of_its_roles():
+    assert find_roles("precedents", ["FAC", "PRE_RELIED"]) == {"PRE_RELIED"}
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.html", "a.md", "a.spacy"])
+def test_a_gold_doc_is_given_no_scores(tasks, tmp_path, name):
+    (tmp_path / "tasks.json").write_text(json.dumps(tasks[:1]))
+    (doc,) = read_build(tmp_path / "tasks.json")
+    entries = [*spacy_rrl.only(doc, None)["sentences"], *spacy_rrl.passages(doc)]
+    assert {entry["score"] for entry in entries} == {None}
+    spacy_rrl.write([doc], tmp_path / name)
+    assert (tmp_path / name).stat().st_size > 200
+
+
 def test_an_unknown_role_lists_the_pipelines_own(record):
     with pytest.raises(RRLError, match=r"'verdict'.*ARG_PETITIONER.*facts"):
         spacy_rrl.only(record, "facts,verdict")

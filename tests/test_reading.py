@@ -213,3 +213,9 @@ def test_json_as_scrapers_and_pandas_write_it(read):
     judgment = read('{"id": 7.0,\n "text": "<p>The \\u001b[32mappeal is allowed."}', "a.json")
     assert (judgment.id, judgment.text) == (7, "The appeal is allowed.")
     assert read("// a note\n[\n{}\n]", "a.json").status == "unreadable"
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n", "\r\r\n"])
+def test_blank_lines_survive_any_line_ends(read, judgment, line_end):
+    assert "\n\n" in read(judgment).text
+    assert read(judgment.replace("\n", line_end)).text == read(judgment).text

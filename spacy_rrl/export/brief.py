@@ -7,6 +7,7 @@ from ..errors import RRLError
 from ..roles import ROLES
 from .records import Record, Roles, citation, only
 from .telling import Candidate, candidates, likeness
+from .terminal import CONTROL_CHARACTERS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -17,7 +18,6 @@ SHORTLIST = 30
 WEAKEST = 0.25
 MARKUP = re.compile(r"[\\`*_\[\]<>|~#&$]|(?<=:)/(?=/)|(?<=www)\.|@|^[-+=]")
 LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
-CONTROL_CHARACTERS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 class Part(NamedTuple):

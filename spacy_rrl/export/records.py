@@ -115,9 +115,10 @@ def sentences_by_segment(record: Record) -> Iterator[tuple[Entry, list[Entry]]]:
         first = stop
 
 
-def mean_score(sentences: Sequence[Entry]) -> float:
+def mean_score(sentences: Sequence[Entry]) -> float | None:
     """How sure the role is. A segment's own score also asks whether both its ends are right."""
-    return round(sum(sentence["score"] for sentence in sentences) / len(sentences), 4)
+    scores = [sentence["score"] for sentence in sentences]
+    return None if None in scores else round(sum(scores) / len(scores), 4)
 
 
 def citation(record: Record, entry: Entry) -> str:
@@ -135,12 +136,12 @@ def _entries(spans: "SpanGroup | None", judgment: Judgment) -> list[Entry]:
             "start": span.start_char,
             "end": span.end_char,
             "role": span.label_,
-            "score": round(score, 4),
+            "score": None if score is None else round(score, 4),
             "page": judgment.page_at(span.start_char),
             # By its middle, as a sentence can end with the next paragraph's number.
             "paragraph": judgment.paragraph_at((span.start_char + span.end_char) // 2),
         }
-        for span, score in zip(spans, spans.attrs.get("scores", [1.0] * len(spans)), strict=True)
+        for span, score in zip(spans, spans.attrs.get("scores", [None] * len(spans)), strict=True)
     ]
 
 

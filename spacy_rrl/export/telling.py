@@ -75,7 +75,8 @@ def candidates(record: Record) -> list[Candidate]:
         # What a court quotes is not its own finding; and it opens by saying what the case is.
         wording *= 0.3 if is_quoted(candidate.sentence) else 2 if candidate is opening else 1
         central = 0.2 + likeness(candidate.vector, centres[role])
-        candidate.merit = candidate.sentence["score"] * central * wording
+        score = candidate.sentence["score"]
+        candidate.merit = (1.0 if score is None else score) * central * wording
     return found
 
 

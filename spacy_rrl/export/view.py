@@ -90,7 +90,8 @@ def _article(record: Record) -> Iterator[str]:
     for segment, sentences in sentences_by_segment(record):
         role, score = segment["role"], mean_score(sentences)
         title, place = _text(title_of(role)), _text(citation(record, segment))
-        doubt = f"<b>? doubtful ({score:.2f})</b>" if score < DOUBTFUL else ""
+        is_doubtful = score is not None and score < DOUBTFUL
+        doubt = f"<b>? doubtful ({score:.2f})</b>" if is_doubtful else ""
         size = segment["end"] - segment["start"]
         shared = f'data-role="{roles[role]}"' + ' class="doubtful"' * bool(doubt)
         marks.append(

@@ -9,7 +9,7 @@ BLANK = "\x1f"
 PAGE_BREAK = "\f"
 # A line's text, without the white space around it.
 LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
-LINE_ENDS = re.compile("\r\r?\n?|[\v\u2028\u2029]")
+LINE_ENDS = re.compile("\r(?:\r?\n)?|[\v\u2028\u2029]")
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
 LOWERED = str.maketrans(SUPERSCRIPTS, "0123456789")
