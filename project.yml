@@ -11,6 +11,8 @@ vars:
   gpu_id: -1
   # Where BUILD's train.json and dev.json are, or are to be downloaded.
   build_dir: "assets/build"
+  # Where BVA's 25 decisions are, or are to be downloaded.
+  bva_dir: "assets/bva"
   # A Hugging Face model's name or folder.
   encoder: "sentence-transformers/all-MiniLM-L6-v2"
   # One document a step, and 221 an epoch. Keep this a multiple of `eval_steps`.
@@ -28,6 +30,7 @@ directories: ["assets", "corpus", "metrics", "packages", "training"]
 workflows:
   all: [check-gpu, fetch, convert, train-splitter, train, evaluate, package]
   corpus: [fetch, convert]
+  bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
   demo: [write-demo, run-demo]
 
@@ -48,6 +51,16 @@ commands:
       - 'python -m spacy_rrl project convert "${vars.build_dir}" corpus'
     deps: ["${vars.build_dir}/train.json", "${vars.build_dir}/dev.json"]
     outputs: [corpus/train.spacy, corpus/heldout.spacy, corpus/dev.spacy]
+
+  - name: fetch-bva
+    help: "Download BVA at its pinned commit, unless `bva_dir` has it."
+    script:
+      - 'python -m spacy_rrl project fetch-bva "${vars.bva_dir}"'
+
+  - name: convert-bva
+    help: "Convert BVA: 19 decisions to train on, 3 of them held out, and 6 to test."
+    script:
+      - 'python -m spacy_rrl project bva "${vars.bva_dir}" corpus/bva'
 
   - name: train-splitter
     help: "Train the sentence splitter. It is too small to gain from a GPU."

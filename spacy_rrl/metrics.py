@@ -4,7 +4,32 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from .segments import Segment
+import numpy
+from numpy.typing import NDArray
+
+from .segments import Segment, merge_neighbours
+
+# [..., labels, 3]: how many of each label's stretches were right, predicted and gold.
+Counts = NDArray[numpy.int64]
+Values = NDArray[numpy.float64]
+
+
+def f_scores(counts: Counts) -> Values:
+    return 2 * counts[..., 0] / (counts[..., 1] + counts[..., 2]).clip(min=1)
+
+
+def micro_f(counts: Counts) -> Values:
+    return f_scores(counts.sum(-2))
+
+
+def macro_f(counts: Counts) -> Values:
+    """Over every label that is either gold or predicted somewhere."""
+    return f_scores(counts).sum(-1) / counts.any(-1).sum(-1).clip(min=1)
+
+
+def weighted_f(counts: Counts) -> Values:
+    support = counts[..., 2]
+    return (f_scores(counts) * support).sum(-1) / support.sum(-1).clip(min=1)
 
 
 class PRF(NamedTuple):
@@ -13,10 +38,9 @@ class PRF(NamedTuple):
     f: float
 
     @classmethod
-    def from_counts(cls, right: int, predicted: int, gold: int) -> "PRF":
-        if not right:
-            return cls(0.0, 0.0, 0.0)
-        return cls(right / predicted, right / gold, 2 * right / (predicted + gold))
+    def from_counts(cls, counts: Counts) -> "PRF":
+        right, predicted, gold = counts.tolist()
+        return cls(right / max(predicted, 1), right / max(gold, 1), float(f_scores(counts)))
 
 
 class Tally:
@@ -34,30 +58,55 @@ class Tally:
         self._gold.update(segment.label for segment in gold)
 
     @property
+    def labels(self) -> list[Hashable]:
+        return sorted(self._gold | self._predicted, key=str)
+
+    def counts(self, labels: Sequence[Hashable] | None = None) -> Counts:
+        labels = self.labels if labels is None else labels
+        rows = [[self._right[name], self._predicted[name], self._gold[name]] for name in labels]
+        return numpy.array(rows, dtype="int64").reshape(-1, 3)
+
+    @property
     def support(self) -> int:
         return self._gold.total()
 
     @property
     def micro(self) -> PRF:
-        return PRF.from_counts(self._right.total(), self._predicted.total(), self.support)
+        return PRF.from_counts(self.counts().sum(0))
 
     @property
     def by_label(self) -> dict[Hashable, PRF]:
-        """Every label that is either gold or predicted somewhere."""
-        return {
-            label: PRF.from_counts(self._right[label], self._predicted[label], self._gold[label])
-            for label in sorted(self._gold | self._predicted, key=str)
-        }
+        return dict(zip(self.labels, map(PRF.from_counts, self.counts()), strict=True))
 
     @property
     def macro_f(self) -> float:
-        scores = self.by_label.values()
-        return sum(score.f for score in scores) / max(len(scores), 1)
+        return float(macro_f(self.counts()))
 
     @property
     def weighted_f(self) -> float:
-        total = sum(score.f * self._gold[label] for label, score in self.by_label.items())
-        return total / max(self.support, 1)
+        return float(weighted_f(self.counts()))
+
+
+class RoleTallies:
+    """Each gold sentence is given the predicted role that covers most of it. A segment counts
+    only if both its limits are exactly right."""
+
+    def __init__(self) -> None:
+        self.sentences, self.segments, self.limits = Tally(), Tally(), Tally()
+
+    def add(
+        self,
+        sentences: Sequence[tuple[int, int]],
+        *,
+        predicted: Sequence[Segment[str]],
+        gold: Sequence[Segment[str]],
+    ) -> None:
+        gold_sentences = _labelled(sentences, gold)
+        scored = [(start, end) for start, end, _ in gold_sentences]
+        self.sentences.add(predicted=_labelled(scored, predicted), gold=gold_sentences)
+        gold, predicted = merge_neighbours(gold), merge_neighbours(predicted)
+        self.segments.add(predicted=predicted, gold=gold)
+        self.limits.add(predicted=_unlabelled(predicted), gold=_unlabelled(gold))
 
 
 def covering_labels(
@@ -77,3 +126,14 @@ def covering_labels(
             covered[stretch.label] += min(end, stretch.end) - max(start, stretch.start)
         labels.append(covered.most_common(1)[0][0] if covered else None)
     return labels
+
+
+def _labelled(
+    targets: Sequence[tuple[int, int]], stretches: Sequence[Segment[str]]
+) -> list[Segment[str]]:
+    labels = covering_labels(targets, stretches)
+    return [Segment(*at, label) for at, label in zip(targets, labels, strict=True) if label]
+
+
+def _unlabelled(segments: Sequence[Segment[str]]) -> list[Segment[None]]:
+    return [Segment(start, end, None) for start, end, _ in segments]

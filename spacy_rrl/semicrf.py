@@ -13,7 +13,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from .segments import Segment
+from .segments import Segment, longest_runs
 
 # Finite, because a sum over nothing but -inf has no gradient.
 IMPOSSIBLE = -1e30
@@ -25,14 +25,27 @@ class SpanScores(NamedTuple):
     """The score of every segment, and of every pair of neighbouring labels.
 
     A segment of label k over sentences s to e, both included, scores `short[s, e - s, k]` if it
-    is at most L long, and otherwise `opening[s, k] + closing[e, k]`. To cap the length at L,
-    make `opening` IMPOSSIBLE.
+    is at most L long, and otherwise `opening[s, k] + closing[e, k]`.
     """
 
     short: Tensor  # [n, L, K]; entries that run past the last sentence are ignored
     opening: Tensor  # [n, K]
     closing: Tensor  # [n, K]
     transitions: Tensor  # [K before, K after]
+
+    @property
+    def cap(self) -> int | None:
+        """The greatest length of a segment, if there is one."""
+        return self.short.shape[1] if self.opening[0, 0] <= IMPOSSIBLE else None
+
+    def path_of(self, labels: Sequence[int]) -> list[Segment[int]]:
+        """Longest runs, cut from their start wherever they exceed the cap."""
+        cap = self.cap or len(labels)
+        return [
+            Segment(start, min(start + cap, end), label)
+            for first, end, label in longest_runs(labels)
+            for start in range(first, end, cap)
+        ]
 
     def of(self, segments: Sequence[Segment[int]]) -> Tensor:
         """Each segment's own score, without transitions."""
@@ -66,9 +79,13 @@ def additive_scores(
     every length beyond L. A label cannot follow itself, so a segment is a longest run.
     """
     short, opening, closing = _sums(sentence, len(length) - 1, start=start, end=end)
-    repeats = torch.eye(len(transitions), dtype=torch.bool)
-    transitions = transitions.masked_fill(repeats, IMPOSSIBLE)
-    return SpanScores(short + length[:-1], opening, closing + length[-1], transitions)
+    return SpanScores(short + length[:-1], opening, closing + length[-1], _no_repeats(transitions))
+
+
+def capped_scores(short: Tensor, transitions: Tensor) -> SpanScores:
+    """No segment is longer than `short` provides for, and a label may follow itself."""
+    closing = torch.zeros_like(short[:, 0])
+    return SpanScores(short, closing + IMPOSSIBLE, closing, transitions)
 
 
 def path_score(scores: SpanScores, path: Sequence[Segment[int]]) -> Tensor:
@@ -110,18 +127,31 @@ class Posterior:
         entered, ended = _sweep([scores, scores.reversed()], torch.logsumexp, torch.logaddexp)
         self._scores = scores
         self._log_z = ended[0, -1].logsumexp(0)
-        self._before, self._after = entered[0], entered[1].flip(0)
-        starts = (self._before + ended[1].flip(0) - self._log_z).exp()
-        ends = (ended[0] + self._after - self._log_z).exp()
+        self._ended, self._started = ended[0], ended[1].flip(0)
+        starts = (entered[0] + self._started - self._log_z).exp()
+        ends = (self._ended + entered[1].flip(0) - self._log_z).exp()
         # [n, K]: a sentence has a label if such a segment has started and not yet ended.
         self.sentences = ((starts - ends).cumsum(0) + ends).clamp(0, 1)
 
     @torch.inference_mode()
-    def of(self, segments: Sequence[Segment[int]]) -> Tensor:
-        """The probability of each segment, with just those limits and that label."""
-        start, end, label = torch.tensor(segments).unbind(1)
-        around = self._before[start, label] + self._after[end - 1, label]
-        return (around + self._scores.of(segments) - self._log_z).exp().clamp(max=1)
+    def of(self, runs: Sequence[Segment[int]]) -> Tensor:
+        """The probability that each is a longest run of its label, however it is cut up."""
+        start, end, label = torch.tensor(runs).unbind(1)
+        size, changes = len(self._ended), _no_repeats(self._scores.transitions)
+        before = (self._ended[start - 1] + changes.T[label]).logsumexp(1).where(start > 0, 0)
+        after = (self._started[end % size] + changes[label]).logsumexp(1).where(end < size, 0)
+        return (before + self._inside(runs) + after - self._log_z).exp().clamp(max=1)
+
+    def _inside(self, runs: Sequence[Segment[int]]) -> Tensor:
+        *tables, transitions = self._scores
+        if transitions.diagonal().max() <= IMPOSSIBLE:
+            return self._scores.of(runs)
+        totals = []
+        for start, end, label in runs:
+            short, opening, closing = (table[start:end, ..., [label]] for table in tables)
+            repeat = transitions[label, label].view(1, 1)
+            totals.append(log_partition(SpanScores(short, opening, closing, repeat)))
+        return torch.stack(totals)
 
 
 def _sweep(
@@ -160,6 +190,10 @@ def _sums(
     opening, closing = sentence - totals + start, totals + end
     last = torch.arange(len(sentence))[:, None] + torch.arange(bound)
     return opening[:, None] + closing[last.clamp(max=len(sentence) - 1)], opening, closing
+
+
+def _no_repeats(transitions: Tensor) -> Tensor:
+    return transitions.masked_fill(torch.eye(len(transitions), dtype=torch.bool), IMPOSSIBLE)
 
 
 def _delay(rows: Tensor, steps: int) -> Tensor:

@@ -8,7 +8,14 @@ import spacy
 import torch
 from spacy.cli.train import train
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors, trainers
-from transformers import PreTrainedTokenizerFast, RobertaConfig, RobertaModel
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    PreTrainedTokenizerFast,
+    RobertaConfig,
+    RobertaModel,
+)
 
 import spacy_rrl
 from spacy_rrl.cli import main
@@ -88,6 +95,37 @@ def bpe_encoder(tasks, tmp_path_factory):
     torch.manual_seed(0)
     RobertaModel(config).save_pretrained(folder)
     return str(folder)
+
+
+def tiny_model_of_class(model_type, tokenizer_folder, folder, **settings):
+    tokenizer = AutoTokenizer.from_pretrained(tokenizer_folder, model_max_length=1200)
+    tokenizer.save_pretrained(folder)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "max_position_embeddings": 1202}
+    ids = {f"{kind}_token_id": tokenizer.cls_token_id for kind in ("bos", "cls")}
+    ids |= {f"{kind}_token_id": tokenizer.sep_token_id for kind in ("eos", "sep")}
+    config = AutoConfig.for_model(
+        model_type,
+        vocab_size=len(tokenizer),
+        pad_token_id=tokenizer.pad_token_id,
+        num_attention_heads=2,
+        **sizes | ids | settings,
+    )
+    torch.manual_seed(0)
+    AutoModel.from_config(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def longformer_encoder(bpe_encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("longformer")
+    settings = {"num_hidden_layers": 1, "attention_window": 8}
+    return tiny_model_of_class("longformer", bpe_encoder, folder, **settings)
+
+
+@pytest.fixture(scope="session")
+def modernbert_encoder(bpe_encoder, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("modernbert")
+    return tiny_model_of_class("modernbert", bpe_encoder, folder, num_hidden_layers=2)
 
 
 @pytest.fixture(scope="session", params=["wordpiece_encoder", "bpe_encoder"])

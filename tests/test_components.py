@@ -14,7 +14,7 @@ from spacy_rrl.roles import ROLES
 from spacy_rrl.training.corpus import gold_sentence_corpus, with_sentences_only
 
 ENTRY_POINTS = [
-    point for point in distribution("spacy-rrl").entry_points if point.group.startswith("spacy_")
+    point for point in distribution("spacy-rrl").entry_points if point.group != "console_scripts"
 ]
 
 
@@ -27,7 +27,7 @@ def fresh(root, overrides):
 @pytest.mark.parametrize("point", ENTRY_POINTS, ids=lambda point: point.name)
 def test_every_name_is_registered_and_documented(point, root):
     spacy.blank("en")
-    assert callable(spacy.registry.get(point.group.removeprefix("spacy_"), point.name))
+    assert callable(spacy.registry.get(point.group.partition("_")[2], point.name))
     assert point.name in (root / "docs/components.md").read_text()
 
 

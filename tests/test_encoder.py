@@ -9,7 +9,12 @@ from spacy.training import Example
 from transformers import AutoModel, AutoTokenizer
 
 from spacy_rrl.layers.pooling import build_sentence_pooling
-from spacy_rrl.layers.span_getter import dfcsc_spans
+from spacy_rrl.layers.span_getter import (
+    cohan_spans,
+    dfcsc_spans,
+    sharing_edges_spans,
+    single_sentence_spans,
+)
 from spacy_rrl.layers.wordpieces import WordPieces
 
 GETTER = {"@span_getters": "spacy-rrl.dfcsc_spans.v1", "c_len": 48, "m": 8}
@@ -37,7 +42,8 @@ def test_states_are_those_of_the_plain_transformer(encoder):
     ids = torch.tensor([[tokenizer.cls_token_id, sep, *first, sep, *second, sep, sep]])
     hidden = AutoModel.from_pretrained(encoder)(ids).last_hidden_state[0]
     expected = torch.stack([hidden[0], hidden[-2], hidden[3 + len(first) : -2].mean(0)])
-    torch.testing.assert_close(encoder_module(encoder)(sentences)[1], expected)
+    module = encoder_module(encoder)
+    torch.testing.assert_close(module(module.pack(sentences))[1], expected)
 
 
 def test_sub_batches_change_neither_states_nor_gradients(encoder, judgment):
@@ -47,20 +53,47 @@ def test_sub_batches_change_neither_states_nor_gradients(encoder, judgment):
         settings = {"sub_batch": sub_batch, "phrases": True, "transformer_config": config}
         torch.manual_seed(0)
         module = encoder_module(encoder, **settings).train()
-        states = module(judgment.split("."), keep_last=True)
+        states = module(module.pack(judgment.split(".")))
         states[..., 0].mean().backward()
         results.append([states, *(parameter.grad for parameter in module.parameters())])
     torch.testing.assert_close(*results, atol=1e-4, rtol=1e-3)
 
 
-def test_training_keeps_no_activations_for_the_backward_pass(wordpiece_encoder, judgment):
+def test_training_keeps_the_activations_of_one_sub_batch(wordpiece_encoder, judgment):
     module = encoder_module(wordpiece_encoder, sub_batch=2).train()
-    batch_sizes, kept = [], []
-    module.transformer.register_forward_hook(lambda _, __, out: batch_sizes.append(len(out[0])))
-    with torch.autograd.graph.saved_tensors_hooks(lambda x: kept.append(x) or x, lambda x: x):
-        module(judgment.split("."))
-    assert max(batch_sizes) == 2 < len(batch_sizes)
-    assert sum(tensor.numel() for tensor in kept if tensor.is_floating_point()) == 0
+
+    def numbers_kept(chunks):
+        kept = []
+        with torch.autograd.graph.saved_tensors_hooks(lambda x: kept.append(x) or x, lambda x: x):
+            module(chunks)
+        return sum(tensor.numel() for tensor in kept if tensor.is_floating_point())
+
+    chunks = module.pack(judgment.split("."))
+    assert len(chunks) > 10 and numbers_kept(chunks) == numbers_kept(chunks[-2:]) > 0
+
+
+@pytest.mark.parametrize("other", ["longformer_encoder", "modernbert_encoder"])
+def test_cls_sees_the_far_end_of_its_chunk(request, other):
+    module = encoder_module(request.getfixturevalue(other))
+    opening = ["The appeal is allowed and the order of the court is set aside."]
+    one, two = (module(module.pack([*opening, last]))[0, 0] for last in ("facts", "costs"))
+    assert not torch.equal(one, two)
+
+
+def test_longformer_attends_globally_from_cls_and_each_sep(longformer_encoder):
+    module, seen = encoder_module(longformer_encoder), {}
+    module.transformer.register_forward_pre_hook(lambda *a: seen.update(a[2]), with_kwargs=True)
+    (chunk,) = module.pack(["The appeal is allowed.", "No costs."])
+    module([chunk])
+    places = seen["global_attention_mask"][0].nonzero()[:, 0].tolist()
+    assert places == [0, *chunk.separators, len(chunk.ids) - 1]
+
+
+def test_eager_attention_gives_the_same_states(encoder, judgment):
+    usual, eager = encoder_module(encoder), encoder_module(encoder, attention="eager")
+    chunks = usual.pack(judgment.split("."))
+    assert eager.transformer.config._attn_implementation == "eager"
+    torch.testing.assert_close(eager(chunks), usual(chunks), atol=1e-4, rtol=1e-3)
 
 
 def test_special_tokens_in_the_text_stay_text(encoder):
@@ -88,12 +121,21 @@ def test_pooling(wordpiece_encoder, judgment, states, columns):
 
 
 @pytest.mark.parametrize("c_len", [16, 48, 512])
-def test_plain_spans_cover_every_token_and_fit(encoder, judgment, c_len):
+@pytest.mark.parametrize(
+    "getter",
+    [
+        lambda c_len, name: dfcsc_spans(c_len, c_len // 4, name),
+        single_sentence_spans,
+        lambda c_len, name: cohan_spans(c_len, c_len // 6, tokenizer=name),
+        lambda c_len, name: sharing_edges_spans(c_len, c_len // 6, tokenizer=name),
+    ],
+)
+def test_plain_spans_cover_every_token_and_fit(encoder, judgment, c_len, getter):
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     docs = list(nlp.pipe([judgment, "\n\nword " * 700, "one", " ", ""]))
     tokenizer = AutoTokenizer.from_pretrained(encoder)
-    for doc, spans in zip(docs, dfcsc_spans(c_len, c_len // 4, encoder)(docs), strict=True):
+    for doc, spans in zip(docs, getter(c_len, encoder)(docs), strict=True):
         assert {token.i for span in spans for token in span} == set(range(len(doc)))
         assert all(len(span) == 1 or len(tokenizer.encode(span.text)) <= c_len for span in spans)
 

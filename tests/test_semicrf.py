@@ -6,13 +6,12 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from spacy_rrl.segments import Segment, labels_of, longest_runs
+from spacy_rrl.segments import Segment, labels_of, longest_runs, merge_neighbours
 from spacy_rrl.semicrf import (
-    IMPOSSIBLE,
     Posterior,
-    SpanScores,
     additive_scores,
     best_path,
+    capped_scores,
     log_partition,
     path_score,
 )
@@ -20,11 +19,6 @@ from spacy_rrl.semicrf import (
 
 def noise(*shape):
     return (2 * torch.randn(*shape, dtype=torch.float64)).requires_grad_()
-
-
-def capped_scores(short, transitions):
-    never = torch.full_like(short[:, 0], IMPOSSIBLE)
-    return SpanScores(short, never, torch.zeros_like(never), transitions)
 
 
 def additive_parts(size, n_labels, bound):
@@ -92,7 +86,7 @@ def test_marginals(case):
     scores, _, paths, totals = case
     sentences, segments = torch.zeros_like(scores.opening), Counter()
     for path, probability in zip(paths, totals.softmax(0).tolist(), strict=True):
-        for segment in path:
+        for segment in merge_neighbours(path):
             sentences[segment.start : segment.end, segment.label] += probability
             segments[segment] += probability
     posterior = Posterior(scores)
@@ -108,6 +102,13 @@ def test_restricting_to_partly_known_labels(case):
         for path in paths
     ]
     assert_close(log_partition(scores.restricted(known)), totals[agrees].logsumexp(0))
+
+
+def test_gold_runs_are_cut_only_by_a_cap():
+    labels = [0, 0, 0, 0, 0, 1]
+    capped = capped_scores(noise(6, 2, 2), noise(2, 2))
+    assert capped.path_of(labels) == [(0, 2, 0), (2, 4, 0), (4, 5, 0), (5, 6, 1)]
+    assert additive_scores(**additive_parts(6, 2, 2)).path_of(labels) == [(0, 5, 0), (5, 6, 1)]
 
 
 def test_length_one_is_a_chain_crf():

@@ -5,8 +5,8 @@ import sys
 import typer
 
 from ..errors import RRLError
-from . import evaluate, label, project
-from .shared import messages
+from . import evaluate, experiment, label, project
+from .shared import TAKES_OVERRIDES, messages
 
 app = typer.Typer(
     help="Split court judgments into passages and name the role of each.",
@@ -18,6 +18,9 @@ app.command()(label.label)
 app.command()(label.export)
 app.command()(evaluate.evaluate)
 app.command()(evaluate.benchmark)
+app.command(context_settings=TAKES_OVERRIDES)(experiment.experiment)
+app.command(context_settings=TAKES_OVERRIDES)(experiment.chunks)
+app.command()(experiment.translate)
 app.add_typer(project.app, name="project")
 
 

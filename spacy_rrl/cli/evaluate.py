@@ -8,10 +8,9 @@ from wasabi import table
 
 from ..errors import InputError
 from ..export.files import check_not_an_input, open_output
-from .shared import GpuId, load_pipeline
+from .shared import CorpusFile, GpuId, load_pipeline
 
 ModelName = Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")]
-CorpusFile = Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")]
 
 
 def evaluate(

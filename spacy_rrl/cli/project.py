@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .shared import GpuId, load_pipeline, messages, use_gpu
+from .shared import CorpusFile, GpuId, load_pipeline, messages, use_gpu
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 app = typer.Typer(help="The steps that project.yml runs.", no_args_is_help=True)
 
 BuildFolder = Annotated[Path, typer.Argument(help="The folder for train.json and dev.json.")]
+BvaFolder = Annotated[Path, typer.Argument(help="The folder of BVA's 25 JSON files.")]
 
 
 @app.command()
@@ -75,22 +76,36 @@ def corrections(
 
 
 @app.command()
-def bva(
-    folder: Annotated[Path, typer.Argument(help="The folder of the corpus's 25 JSON files.")],
-    output: Annotated[Path, typer.Argument(help="The folder for train.json and test.json.")],
-) -> None:
-    """Convert the BVA corpus to Label Studio's format, and test.json to test.spacy too."""
-    from ..training.build import read_build
-    from ..training.bva import write_bva
+def fetch_bva(folder: BvaFolder) -> None:
+    """Download the BVA corpus at its pinned commit, unless the folder has it."""
+    from ..training import assets
 
-    for path, count in write_bva(folder, output).items():
+    assets.fetch_bva(folder)
+    messages.good(f"The corpus is in {folder}")
+
+
+@app.command()
+def bva(
+    folder: BvaFolder,
+    output: Annotated[Path, typer.Argument(help="The folder for the .json and .spacy files.")],
+) -> None:
+    """Convert BVA to Label Studio's format, and to train.spacy, heldout.spacy and test.spacy."""
+    from ..training.assets import BVA_DECISIONS
+    from ..training.build import hold_out, read_build
+    from ..training.bva import HELD_OUT, write_bva
+
+    counts = write_bva(folder, output)
+    for path, count in counts.items():
         messages.good(f"{path}: {count} documents")
-    _write_corpora(output, test=read_build(output / "test.json"))
+    if sum(counts.values()) != BVA_DECISIONS:
+        messages.warn(f"BVA has {BVA_DECISIONS} decisions, so this is not its usual split.")
+    train, heldout = hold_out(read_build(output / "train.json"), HELD_OUT)
+    _write_corpora(output, train=train, heldout=heldout, test=read_build(output / "test.json"))
 
 
 @app.command()
 def fidelity(
-    corpus: Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")],
+    corpus: CorpusFile,
     files: Annotated[list[Path], typer.Argument(help="The same, as PDFs named like x_ID.pdf.")],
     model: Annotated[str, typer.Option(help="A pipeline, or its folder.")] = "en_rrl_legal",
 ) -> None:

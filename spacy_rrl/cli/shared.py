@@ -1,6 +1,7 @@
 """What the commands have in common: messages, the GPU and the pipeline."""
 
 import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -14,6 +15,9 @@ if TYPE_CHECKING:
 
     from ..pipeline.role_pipe import RolePipe
 
+TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+CorpusFile = Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")]
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="A GPU's number, or -1 for the CPU.")]
 
 
@@ -27,6 +31,13 @@ class _Messages(Printer):
 
 
 messages = _Messages(no_print=True, line_max=sys.maxsize, pretty=sys.stderr.isatty())
+
+
+def config_overrides(context: typer.Context) -> dict[str, Any]:
+    """A command's unknown options, read as `spacy train` reads them."""
+    from spacy.cli._util import parse_config_overrides
+
+    return parse_config_overrides(context.args)
 
 
 def use_gpu(gpu_id: int) -> None:

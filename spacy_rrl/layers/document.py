@@ -1,20 +1,16 @@
 """The torch side of the segmenter: sentence vectors in, semi-CRF scores out."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 
 import torch
 from torch import Tensor, nn
 
-from ..semicrf import SpanScores, additive_scores
+from .span_scorers import SpanScorerFactory, for_crf
 
 N_POSITION_FEATURES = 4
 # Brings the logarithms of usual sentence counts to about 1.
 LOG_SCALE = 5
-
-# Called with the width of the sentence states and the number of labels.
-SpanScorerFactory = Callable[[int, int], nn.Module]
 
 
 def position_features(size: int, device: torch.device) -> Tensor:
@@ -51,35 +47,5 @@ class DocumentLayer(nn.Module):
         inputs = torch.cat([drop(self.norm(vectors)), positions], dim=1)
         projected = nn.functional.gelu(self.projection(inputs))
         states = drop(torch.cat([self.lstm(projected)[0], projected], dim=1))
-        sentence = _for_crf(self.sentence(states))
+        sentence = for_crf(self.sentence(states))
         return sentence, *self.span_scorer(states, sentence)
-
-
-class AdditiveSpanScorer(nn.Module):
-    """Scores segments of any length; see `semicrf.additive_scores`."""
-
-    def __init__(self, n_inputs: int, n_labels: int, *, length_bound: int) -> None:
-        super().__init__()
-        self.limits = nn.Linear(n_inputs, 2 * n_labels)
-        self.length = nn.Parameter(torch.zeros(length_bound + 1, n_labels))
-        self.transitions = nn.Parameter(torch.zeros(n_labels, n_labels))
-
-    def forward(self, states: Tensor, sentence: Tensor) -> SpanScores:
-        start, end = _for_crf(self.limits(states)).chunk(2, dim=1)
-        return additive_scores(
-            sentence=sentence,
-            start=start,
-            end=end,
-            length=_for_crf(self.length),
-            transitions=_for_crf(self.transitions),
-        )
-
-
-def additive_span_scorer(length_bound: int = 8) -> SpanScorerFactory:
-    if length_bound < 1:
-        raise ValueError(f"length_bound must be at least 1; got {length_bound}.")
-    return partial(AdditiveSpanScorer, length_bound=length_bound)
-
-
-def _for_crf(scores: Tensor) -> Tensor:
-    return scores.cpu().double()

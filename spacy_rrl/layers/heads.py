@@ -15,6 +15,7 @@ from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from .document import DocumentLayer
+from .hsln import SentenceLSTM
 from .shim import ModuleShim
 
 SentenceVectors = Model[list[Doc], list[Floats2d]]
@@ -43,6 +44,13 @@ def build_segmenter(
 ) -> Head:
     constructor = partial(DocumentLayer, span_scorer, width, lstm_width)
     return _head("role_segmenter", sentence_vectors, constructor)
+
+
+def build_hsln_segmenter(
+    sentence_vectors: SentenceVectors, span_scorer: Callable, lstm_width: int = 758
+) -> Head:
+    constructor = partial(SentenceLSTM, span_scorer, lstm_width)
+    return _head("hsln_segmenter", sentence_vectors, constructor)
 
 
 def _head(name: str, sentence_vectors: SentenceVectors, constructor: Callable) -> Head:
@@ -101,7 +109,9 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Scores
         for vectors, scores, d_scores in zip(inputs, outputs, gradients, strict=True):
             vectors.grad = torch.zeros_like(vectors)
             if d_scores:
-                torch.autograd.backward(scores, d_scores)
+                # A capped scorer's tables for long segments are constants.
+                learned = [p for p in zip(scores, d_scores, strict=True) if p[0].requires_grad]
+                torch.autograd.backward(*zip(*learned, strict=True))
             d_arrays.append(torch2xp(vectors.grad))
         return backprop_vectors(d_arrays)
 

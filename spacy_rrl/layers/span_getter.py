@@ -1,13 +1,13 @@
-"""DFCSC as a spacy-transformers span getter."""
+"""Each chunk layout as a spacy-transformers span getter."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy
 from spacy.tokens import Doc, Span
 
-from ..chunking import ChunkPlanner
+from ..chunking import DynamicPlanner, HalvingPlanner, Planner, single_sentences
 from ..errors import RRLError
 from .sentences import Indices, sentence_tokens
 from .wordpieces import WordPieces
@@ -25,7 +25,7 @@ class ChunkSpans:
     state for every token.
     """
 
-    planner: ChunkPlanner
+    planner: Planner
     tokenizer: str | None
 
     def __call__(self, docs: Iterable[Doc]) -> list[list[Span]]:
@@ -35,8 +35,8 @@ class ChunkSpans:
     def _wordpieces(self) -> WordPieces:
         if self.tokenizer is None:
             raise RRLError(
-                "Outside spacy-rrl.ChunkEncoder.v1, spacy-rrl.dfcsc_spans.v1 needs its "
-                "`tokenizer` setting: give it the name of the transformer."
+                "Outside spacy-rrl.ChunkEncoder.v1, a span getter needs its `tokenizer` setting: "
+                "give it the name of the transformer."
             )
         return WordPieces.from_pretrained(self.tokenizer)
 
@@ -81,4 +81,36 @@ class ChunkSpans:
 
 
 def dfcsc_spans(c_len: int = 512, m: int = 250, tokenizer: str | None = None) -> ChunkSpans:
-    return ChunkSpans(ChunkPlanner(c_len, m), tokenizer)
+    return ChunkSpans(DynamicPlanner(c_len, m), tokenizer)
+
+
+def single_sentence_spans(c_len: int = 512, tokenizer: str | None = None) -> ChunkSpans:
+    return ChunkSpans(single_sentences(c_len), tokenizer)
+
+
+def cohan_spans(
+    c_len: int = 512,
+    sentence_length: int = 85,
+    core_sentences: int = 7,
+    tokenizer: str | None = None,
+) -> ChunkSpans:
+    return ChunkSpans(HalvingPlanner(c_len, sentence_length, core_sentences), tokenizer)
+
+
+def sharing_edges_spans(
+    c_len: int = 512,
+    sentence_length: int = 80,
+    core_sentences: int = 2,
+    edge_sentences: int = 2,
+    tokenizer: str | None = None,
+) -> ChunkSpans:
+    planner = HalvingPlanner(c_len, sentence_length, core_sentences, edge_sentences)
+    return ChunkSpans(planner, tokenizer)
+
+
+def planner_of(get_spans: Callable) -> Planner:
+    if not isinstance(get_spans, ChunkSpans):
+        raise RRLError(
+            "`get_spans` must be one of spacy-rrl's span getters, such as spacy-rrl.dfcsc_spans.v1."
+        )
+    return get_spans.planner

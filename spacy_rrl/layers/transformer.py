@@ -16,11 +16,16 @@ from thinc.api import Model, torch2xp
 from thinc.types import Floats3d, Ragged
 from transformers.utils.generic import ModelOutput
 
-from ..errors import ComponentError, RRLError
-from .chunk_encoder import STATES, ChunkEncoder, EncoderSettings, load_pretrained
+from ..chunking import PackedChunk
+from ..errors import ComponentError
+from .chunk_encoder import STATES, ChunkEncoder, EncoderSettings
+from .pretrained import load_pretrained
 from .sentences import sentence_texts, sentence_tokens
 from .shim import ModuleShim
-from .span_getter import ChunkSpans
+from .span_getter import planner_of
+
+# In `user_data`: the Doc is the core of this chunk, which was cut from a longer document.
+CHUNK_KEY = "rrl_chunk"
 
 
 def build_chunk_encoder(
@@ -29,6 +34,7 @@ def build_chunk_encoder(
     phrases: bool = False,
     sub_batch: int = 4,
     bf16: bool = True,
+    attention: str | None = None,
     half_size_weights: bool = True,
     learn_rate_scale: float = 1.0,
     frozen: list[str] | None = None,
@@ -37,13 +43,12 @@ def build_chunk_encoder(
     transformer_config: dict[str, Any] | None = None,
 ) -> Model[list[Doc], FullTransformerBatch]:
     """The model for a stock `transformer` pipe. docs/components.md explains each setting."""
-    if not isinstance(get_spans, ChunkSpans):
-        raise RRLError("spacy-rrl.ChunkEncoder.v1 needs spacy-rrl.dfcsc_spans.v1 as `get_spans`.")
     settings = EncoderSettings(
-        planner=get_spans.planner,
+        planner=planner_of(get_spans),
         phrases=phrases,
         sub_batch=sub_batch,
         bf16=bf16,
+        attention=attention,
         frozen=tuple(frozen or ()),
         piece_dropout=piece_dropout,
         shift_chunks=shift_chunks,
@@ -67,10 +72,7 @@ def _init_encoder(
 ) -> None:
     shim: Any = model.shims[0]
     if shim.module is None:
-        spec, weights = load_pretrained(name, overrides)
-        encoder = shim.build(**spec)
-        encoder.transformer.load_state_dict(weights)
-        model.set_dim("nO", encoder.width)
+        model.set_dim("nO", load_pretrained(shim, name, overrides).width)
 
 
 def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[FullTransformerBatch, Callable]:
@@ -79,7 +81,11 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[FullTransfor
         raise ComponentError(
             "The 'transformer' component has no weights. Train it, or load a trained pipeline."
         )
-    states = torch.cat([shim((sentence_texts(doc), doc is docs[-1]), is_train)[0] for doc in docs])
+    groups = [_chunks(shim.module, doc, is_train) for doc in docs]
+    # Prediction never mixes documents, since in bf16 a result can depend on its batch's shape.
+    if is_train:
+        groups = [[chunk for chunks in groups for chunk in chunks]]
+    states = torch.cat([shim((chunks,), is_train)[0] for chunks in groups])
     bounds = [sentence_tokens(doc) for doc in docs]
     by_doc = states.detach().split([len(rows) for rows in bounds])
     batch = FullTransformerBatch(
@@ -102,6 +108,12 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[FullTransfor
         return docs
 
     return batch, backprop
+
+
+def _chunks(encoder: ChunkEncoder, doc: Doc, is_train: bool) -> list[PackedChunk]:
+    if CHUNK_KEY in doc.user_data:
+        return [PackedChunk(*doc.user_data[CHUNK_KEY])]
+    return encoder.pack(sentence_texts(doc), is_train=is_train)
 
 
 def _doc_data(states: Any, first_tokens: numpy.ndarray, n_tokens: int) -> TransformerData:

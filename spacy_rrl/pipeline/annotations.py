@@ -8,7 +8,8 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..layers.sentences import start_sentences
+from ..layers.sentences import sentence_offsets, start_sentences
+from ..metrics import covering_labels
 from ..segments import Segment, merge_neighbours
 
 SEGMENTS_KEY = "sc"
@@ -29,6 +30,11 @@ def role_stretches(doc: Doc, *, spans_key: str, sentences_key: str) -> list[Segm
             trimmed = doc[start:end]
             stretches.append(Segment(trimmed.start_char, trimmed.end_char, span.label_))
     return sorted(stretches)
+
+
+def sentence_roles(doc: Doc, *, spans_key: str, sentences_key: str) -> list[str | None]:
+    stretches = role_stretches(doc, spans_key=spans_key, sentences_key=sentences_key)
+    return covering_labels(sentence_offsets(doc), stretches)
 
 
 def annotated_doc(

@@ -120,7 +120,8 @@ class RolePipe(TrainedPipe):
     def get_loss(
         self, examples: Iterable[Example], outputs: Sequence[Scores]
     ) -> tuple[float | None, list[Scores]]:
-        """The loss a sentence, averaged over documents; None if none of them has a role."""
+        """The loss a sentence, over the whole batch; None if no sentence has a role."""
+        n_sentences = sum(len(scores[0]) for scores in outputs if scores)
         losses = []
         gradients: list[Scores] = []
         for example, scores in zip(examples, outputs, strict=True):
@@ -129,7 +130,7 @@ class RolePipe(TrainedPipe):
                 gradients.append(())
                 continue
             leaves = tuple(tensor.detach().requires_grad_() for tensor in scores)
-            loss = self._loss(leaves, gold) / (len(gold) * len(outputs))
+            loss = self._loss(leaves, gold) / n_sentences
             gradients.append(torch.autograd.grad(loss, leaves, materialize_grads=True))
             losses.append(loss.item())
         return (sum(losses) if losses else None), gradients

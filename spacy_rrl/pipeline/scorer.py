@@ -7,8 +7,8 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..layers.sentences import sentence_offsets
-from ..metrics import Tally, covering_labels
-from ..segments import Segment, merge_neighbours
+from ..metrics import RoleTallies, Tally
+from ..segments import Segment
 from .annotations import SEGMENTS_KEY, SENTENCES_KEY, role_stretches
 
 
@@ -29,9 +29,7 @@ def score_roles(
     sentences_key: str = SENTENCES_KEY,
     **kwargs: Any,
 ) -> dict[str, Any]:
-    """Each gold sentence is given the predicted role that covers most of it. A segment counts
-    only if its first and last characters are exactly right."""
-    sentences, segments, limits = Tally(), Tally(), Tally()
+    tallies = RoleTallies()
     for example in examples:
         gold, predicted = (
             role_stretches(doc, spans_key=spans_key, sentences_key=sentences_key)
@@ -41,12 +39,8 @@ def score_roles(
             continue
         has_sentences = example.reference.has_annotation("SENT_START")
         targets = sentence_offsets(example.reference if has_sentences else example.predicted)
-        gold_sentences = _labelled(targets, gold)
-        labelled_targets = [(start, end) for start, end, _ in gold_sentences]
-        sentences.add(predicted=_labelled(labelled_targets, predicted), gold=gold_sentences)
-        gold, predicted = merge_neighbours(gold), merge_neighbours(predicted)
-        segments.add(predicted=predicted, gold=gold)
-        limits.add(predicted=_unlabelled(predicted), gold=_unlabelled(gold))
+        tallies.add(targets, predicted=predicted, gold=gold)
+    sentences, segments, limits = tallies.sentences, tallies.segments, tallies.limits
     scores = {
         "cats_score": sentences.weighted_f,
         "cats_score_desc": "role weighted F1",
@@ -71,15 +65,6 @@ def make_role_scorer() -> Callable:
 
 def _boundaries(doc: Doc) -> list[Segment[None]]:
     return [Segment(start, start, None) for start, _ in sentence_offsets(doc)[1:]]
-
-
-def _labelled(targets: list[tuple[int, int]], stretches: list[Segment[str]]) -> list[Segment[str]]:
-    labels = covering_labels(targets, stretches)
-    return [Segment(*at, label) for at, label in zip(targets, labels, strict=True) if label]
-
-
-def _unlabelled(segments: list[Segment[str]]) -> list[Segment[None]]:
-    return [Segment(start, end, None) for start, end, _ in segments]
 
 
 def _by_label(tally: Tally) -> dict[Any, dict[str, float]]:

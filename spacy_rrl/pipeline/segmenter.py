@@ -1,13 +1,15 @@
 """The segmenter: a semi-Markov CRF that finds passages and their roles together."""
 
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from spacy.language import Language
+from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
-from ..segments import labels_of, longest_runs
+from ..segments import labels_of, merge_neighbours
 from ..semicrf import Posterior, SpanScores, best_path, log_partition, path_score
 from .role_pipe import (
     SCORE_WEIGHTS,
@@ -30,7 +32,7 @@ DEFAULT_MODEL = {
     "rrl_segmenter",
     requires=["token.is_sent_start"],
     assigns=["doc.spans"],
-    default_config={**SHARED_CONFIG, "model": DEFAULT_MODEL},
+    default_config={**SHARED_CONFIG, "model": DEFAULT_MODEL, "sentence_loss_weight": 1.0},
     default_score_weights=SCORE_WEIGHTS,
 )
 def make_segmenter(
@@ -40,17 +42,23 @@ def make_segmenter(
     spans_key: str,
     sentences_key: str,
     scorer: Callable | None,
+    sentence_loss_weight: float,
 ) -> "Segmenter":
-    return Segmenter(
-        nlp.vocab, model, name, spans_key=spans_key, sentences_key=sentences_key, scorer=scorer
-    )
+    keys = {"spans_key": spans_key, "sentences_key": sentences_key}
+    return Segmenter(nlp.vocab, model, name, sentence_loss_weight, scorer=scorer, **keys)
 
 
 class Segmenter(RolePipe):
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, sentence_loss_weight: float, **settings: Any
+    ) -> None:
+        super().__init__(vocab, model, name, **settings)
+        self.sentence_loss_weight = sentence_loss_weight
+
     def _decode(self, scores: Scores) -> Prediction:
         span_scores = SpanScores(*scores[1:])
         posterior = Posterior(span_scores)
-        segments = best_path(span_scores)
+        segments = merge_neighbours(best_path(span_scores))
         labels = torch.tensor(labels_of(segments))
         sentence_scores = posterior.sentences.gather(1, labels[:, None])[:, 0]
         return Prediction(segments, posterior.of(segments).tolist(), sentence_scores.tolist())
@@ -61,5 +69,6 @@ class Segmenter(RolePipe):
         if None in gold:
             gold_score = log_partition(span_scores.restricted(gold))
         else:
-            gold_score = path_score(span_scores, longest_runs(gold))  # type: ignore[arg-type]
-        return log_partition(span_scores) - gold_score + sentence_loss(scores[0], gold)
+            gold_score = path_score(span_scores, span_scores.path_of(gold))  # type: ignore[arg-type]
+        auxiliary = self.sentence_loss_weight * sentence_loss(scores[0], gold)
+        return log_partition(span_scores) - gold_score + auxiliary

@@ -7,16 +7,19 @@ from typing import Any
 from ..errors import InputError
 from ..export.files import replace_when_done
 from ..reading.text import read_text
+from .assets import BVA_FILES
 
 # Of the 25 decisions in the order of their file names, this leaves 19 to train on and 6 to test.
 TEST_EVERY = 4
+# Of the 19, three choose the epoch.
+HELD_OUT = 0.15
 
 
 def write_bva(folder: Path, output: Path) -> dict[Path, int]:
     """Write train.json and test.json, and return how many decisions each has."""
-    tasks = [_task(path) for path in sorted(folder.glob("BVA*.json"))]
+    tasks = [_task(path) for path in sorted(folder.glob(BVA_FILES))]
     if len(tasks) < TEST_EVERY:
-        raise InputError(f"{folder} must hold the corpus's BVA*.json files; found {len(tasks)}.")
+        raise InputError(f"{folder} must hold the corpus's {BVA_FILES} files; found {len(tasks)}.")
     test = tasks[TEST_EVERY - 1 :: TEST_EVERY]
     train = [task for task in tasks if task not in test]
     parts = {output / "train.json": train, output / "test.json": test}

@@ -1,7 +1,8 @@
 """Corpus files, and examples that come with their gold sentences, as both papers' do."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy
@@ -14,17 +15,44 @@ from ..errors import InputError
 from ..export.files import replace_when_done
 from ..layers.sentences import start_sentences
 
+Reader = Callable[[Language], Iterator[Example]]
+Augmenter = Callable[[Language, Example], Iterator[Example]]
+
 
 def write_corpus(docs: Iterable[Doc], path: Path) -> None:
     with replace_when_done(path) as file:
         file.write(DocBin(docs=docs, store_user_data=True).to_bytes())
 
 
-def gold_sentence_corpus(path: Path | None) -> Callable[[Language], Iterator[Example]]:
-    """Like spacy.Corpus.v1, but whole documents keep their gold tokens and sentences."""
+def corpus_digest(path: Path) -> bytes:
+    """Changes whenever the corpus in this file or folder does."""
+    digest = hashlib.sha256()
+    for file in [path, *sorted(path.rglob("*.spacy"))]:
+        if file.is_file():
+            digest.update(file.read_bytes())
+    return digest.digest()
+
+
+@dataclass(frozen=True)
+class GoldSentenceCorpus:
+    """Like spacy.Corpus.v1, but whole documents keep their gold tokens and sentences.
+
+    Two readers are equal if they give the same examples.
+    """
+
+    path: Path
+    digest: bytes
+    augmenter: Augmenter | None
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        for example in _examples(self.path, nlp):
+            yield from self.augmenter(nlp, example) if self.augmenter else [example]
+
+
+def gold_sentence_corpus(path: Path | None, augmenter: Callable | None = None) -> Reader:
     if path is None:
         raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
-    return partial(_examples, Path(path))
+    return GoldSentenceCorpus(Path(path), corpus_digest(Path(path)), augmenter)
 
 
 def _examples(path: Path, nlp: Language) -> Iterator[Example]:

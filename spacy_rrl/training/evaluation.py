@@ -17,7 +17,10 @@ def compare(nlp: Language, corpus: Path) -> Comparison:
     gold = nlp.evaluate(examples)
     if "cats_score" not in gold:
         raise InputError(f"{corpus} has no spans with roles, so there is nothing to score.")
-    raw = nlp.evaluate(Example(nlp.make_doc(eg.reference.text), eg.reference) for eg in examples)
+    raw = {}
+    # The papers' systems have no splitter.
+    if any("token.is_sent_start" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+        raw = nlp.evaluate(Example(nlp.make_doc(eg.text), eg.reference) for eg in examples)
     return {
         "gold_sentences": _with_prefix(gold, ("cats_", "spans_")),
         "raw_text": _with_prefix(raw, ("sents_", "cats_", "spans_")),
@@ -37,10 +40,10 @@ def rows(scores: Comparison, spans_key: str) -> list[tuple[str, ...]]:
     }
     columns = [
         {name: setting.get(key) for name, key in keys.items()}
-        | {role: score["f"] for role, score in setting["cats_f_per_type"].items()}
+        | {role: score["f"] for role, score in setting.get("cats_f_per_type", {}).items()}
         for setting in scores.values()
     ]
-    roles = sorted({role for setting in scores.values() for role in setting["cats_f_per_type"]})
+    roles = sorted({name for column in columns for name in column} - keys.keys())
     return [(name, *(_cell(column.get(name)) for column in columns)) for name in [*keys, *roles]]
 
 

@@ -5,7 +5,7 @@ them alone would cut hard-wrapped text at each line.
 """
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 import numpy
@@ -14,6 +14,7 @@ from spacy.tokens import Doc, Span, Token
 from spacy.training import Example
 
 from ..layers.sentences import start_sentences
+from .corpus import Augmenter
 
 # What stands for a line break of the original, and what stands at the end of a full line.
 LAYOUTS = [
@@ -26,8 +27,6 @@ LAYOUTS = [
 LINE_WIDTHS = range(45, 120)
 OPENING_QUOTES = str.maketrans("\"'", "\u201c\u2018")
 CLOSING_QUOTES = str.maketrans("\"'", "\u201d\u2019")
-
-Augmenter = Callable[[Language, Example], Iterator[Example]]
 
 
 def layout_augmenter(seed: int = 0) -> Augmenter:

@@ -15,9 +15,14 @@ from typing import IO, Any
 import srsly
 from spacy.language import Language
 from spacy.training.loggers import console_logger
+from spacy.util import registry
+from thinc.api import Config
 from tqdm import tqdm
 
 from ..export.files import replace_when_done
+from .corpus import corpus_digest
+
+CORPORA = ("train", "dev", "test")
 
 
 def resuming_logger(directory: Path | None, every: int = 50) -> Callable:
@@ -26,21 +31,19 @@ def resuming_logger(directory: Path | None, every: int = 50) -> Callable:
     def setup(
         nlp: Language, stdout: IO = sys.stdout, stderr: IO = sys.stderr
     ) -> tuple[Callable, Callable]:
-        path = Path(directory, f"{_fingerprint(nlp)}.msgpack") if directory else None
+        path = Path(directory, f"{fingerprint(nlp.config)}.msgpack") if directory else None
         run = _Run(nlp, path, every, stdout, stderr)
         return run.log_step, run.finalize
 
     return setup
 
 
-def _fingerprint(nlp: Language) -> str:
-    """A checkpoint is only good for the same config and the same corpus files."""
-    config = nlp.config.interpolate()
+def fingerprint(config: Config) -> str:
+    """Names a run: the same config on the same corpus files."""
+    config = config.interpolate()
     digest = hashlib.sha256(config.to_str().encode())
-    for name in sorted(filter(None, (config["paths"].get(key) for key in ("train", "dev")))):
-        for path in [Path(name), *sorted(Path(name).rglob("*.spacy"))]:
-            if path.is_file():
-                digest.update(path.read_bytes())
+    for name in sorted(filter(None, (config["paths"].get(key) for key in CORPORA))):
+        digest.update(corpus_digest(Path(name)))
     return digest.hexdigest()[:16]
 
 
@@ -56,7 +59,8 @@ class _Run:
         self._checkpoint = checkpoint
         self._every = every
         self._steps = self._restored_steps = 0
-        max_steps = nlp.config.interpolate()["training"]["max_steps"]
+        setting = nlp.config.interpolate()["training"]["max_steps"]
+        max_steps = registry.resolve({"max_steps": setting})["max_steps"]
         # spaCy stops after the step numbered `max_steps`, counting from 0.
         self._total = max_steps + 1 if max_steps else None
         if checkpoint and checkpoint.exists():
