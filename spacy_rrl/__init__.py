@@ -9,19 +9,20 @@ __all__ = ["brief", "label", "load", "only", "passages", "read", "view", "write"
 if TYPE_CHECKING:
     from .export.brief import brief
     from .export.labelling import label
+    from .export.loading import load
     from .export.passages import passages
-    from .export.records import load, only
+    from .export.records import only
     from .export.view import view
     from .export.writing import write
-    from .reading.sources import read
+    from .reading.reader import read
 
 _MODULES = {
     "brief": "export.brief",
     "label": "export.labelling",
-    "load": "export.records",
+    "load": "export.loading",
     "only": "export.records",
     "passages": "export.passages",
-    "read": "reading.sources",
+    "read": "reading.reader",
     "view": "export.view",
     "write": "export.writing",
 }

@@ -11,3 +11,13 @@ class ComponentError(RRLError):
 
 class InputError(RRLError):
     """A file or folder cannot be used."""
+
+
+class MissingModelError(InputError):
+    def __str__(self) -> str:
+        name, *details = self.args
+        advice = (
+            f"Cannot load '{name}'. Give a trained pipeline's folder, or install the default one "
+            f"from the checkout: pip install ./pipelines/en_rrl_legal"
+        )
+        return "\n".join([advice, *map(str, details)])

@@ -6,11 +6,13 @@ from typing import Any
 
 from tqdm import tqdm
 
+is_muted = False
 
-def progress_bar(items: Iterable, *, quiet_for: float = 0, **settings: Any) -> tqdm:
+
+def progress_bar(items: Iterable | None, *, quiet_for: float = 0, **settings: Any) -> tqdm:
     """A log file gets no bar for short work, and an update every ten seconds for the rest."""
     on_terminal = sys.stderr is not None and sys.stderr.isatty()
     settings |= (
         {"leave": False} if on_terminal else {"mininterval": 10, "position": 0, "delay": quiet_for}
     )
-    return tqdm(items, **settings)
+    return tqdm(items, **settings | ({"disable": True} if is_muted else {}))

@@ -2,6 +2,7 @@
 
 import io
 import random
+import tarfile
 import textwrap
 
 from PIL import Image
@@ -49,3 +50,13 @@ def pdf(page_lines, **settings):
         canvas.showPage()
     canvas.save()
     return file.getvalue()
+
+
+def tar(files):
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w") as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return data.getvalue()

@@ -81,7 +81,11 @@ def test_passages_are_shown_in_colour_and_text_stays_text(command, tiny_path, tm
         ([".", "--output", "old.jsonl"], "also an input"),
         (["a.txt", "--output", "a.txt/b.jsonl"], "Cannot write"),
         (["a.txt", "--output", "old.jsonl", "--model", "nowhere"], "Cannot load 'nowhere'"),
-        (["a.txt", "--output", "old.jsonl", "--model", "blank:en"], "no 'rrl_segmenter'"),
+        (["a.txt", "--output", "old.jsonl", "--model", "."], "Cannot load '.'"),
+        (["a.txt", "--output", "s3://bucket/a.jsonl"], "on this machine"),
+        (["a.txt", "--output", "out/", "--format", "csv"], "jsonl or parquet"),
+        ([".", "--output", "out/"], "overlaps the input"),
+        (["a.txt", "--workers", "2", "--scheduler", "x"], "for this machine"),
     ],
 )
 def test_mistakes_are_explained_and_lose_nothing(command, tmp_path, arguments, cause):

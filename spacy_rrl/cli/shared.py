@@ -8,8 +8,6 @@ import typer
 from tqdm import tqdm
 from wasabi import Printer
 
-from ..errors import RRLError
-
 if TYPE_CHECKING:
     from spacy.language import Language
 
@@ -41,23 +39,10 @@ def config_overrides(context: typer.Context) -> dict[str, Any]:
 
 
 def use_gpu(gpu_id: int) -> None:
-    if gpu_id < 0:
-        return
-    import torch
-    from thinc.api import require_gpu, set_gpu_allocator
-    from thinc.compat import has_cupy
+    if gpu_id >= 0:
+        from ..pipeline import loading
 
-    if not has_cupy:
-        raise RRLError(
-            'A GPU needs CuPy, which is not installed. In the checkout: pip install ".[gpu]"'
-        )
-    if gpu_id >= torch.cuda.device_count():
-        raise RRLError(
-            f"There is no GPU {gpu_id}: torch {torch.__version__} sees "
-            f"{torch.cuda.device_count()}. Check the driver, and that torch is a CUDA build."
-        )
-    require_gpu(gpu_id)
-    set_gpu_allocator("pytorch")
+        loading.use_gpu(gpu_id)
 
 
 def load_pipeline(name: str, gpu_id: int) -> tuple["Language", "RolePipe"]:

@@ -20,6 +20,9 @@ def replace_when_done(path: Path) -> Iterator[BinaryIO]:
             if path.exists():
                 partial.chmod(path.stat().st_mode)
             yield file
+            # Or a power cut could leave the new name on an empty file.
+            file.flush()
+            os.fsync(file.fileno())
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)

@@ -2,12 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Any
 
 from ..reading.judgment import Judgment
-from ..reading.sources import Paths, read
+from ..reading.reader import read
+from ..reading.sources import Paths
 from ..roles import find_roles
 from .records import Record, Roles, make_record, only
 
@@ -28,53 +29,62 @@ def label(
     any_language: bool = False,
 ) -> Iterator[Record]:
     """Yield a record for each judgment that `read` finds, failed ones too."""
-    labeller = _Labeller(model, as_given)
-    wanted = None if roles is None else find_roles(roles, labeller.labels)
+    labeller = Labeller(model, as_given)
+    wanted = None if roles is None else labeller.check_roles(roles)
     judgments = read(paths, as_given=as_given, any_language=any_language)
-    return (only(labeller.record(judgment), wanted) for judgment in judgments)
+    return (only(labeller.records([judgment])[0], wanted) for judgment in judgments)
 
 
-class _Labeller:
+class Labeller:
     """The pipeline is loaded when first needed, so that a bad file is refused at once."""
 
     def __init__(self, model: "str | os.PathLike[str] | Language", as_given: bool) -> None:
         self._model = model
         self._as_given = as_given
+        self._loaded: tuple[Language, Any] | None = None
 
-    @cached_property
-    def _nlp(self) -> "Language":
-        from ..pipeline.loading import load_model
+    def load(self) -> tuple["Language", Any]:
+        """The pipeline, and its component that has the last word on roles."""
+        from ..pipeline.loading import last_role_pipe, load_model
 
-        model = self._model
-        return load_model(model) if isinstance(model, str | os.PathLike) else model
+        if self._loaded is None:
+            model = self._model
+            nlp = load_model(model) if isinstance(model, str | os.PathLike) else model
+            self._loaded = nlp, last_role_pipe(nlp)
+        return self._loaded
 
-    @cached_property
-    def _pipe(self) -> Any:
-        from ..pipeline.loading import last_role_pipe
+    def check_roles(self, roles: str | Iterable[str]) -> set[str]:
+        return find_roles(roles, self.load()[1].labels)
 
-        return last_role_pipe(self._nlp)
+    def records(self, judgments: Sequence[Judgment]) -> list[Record]:
+        judgments = [self._within_limit(judgment) for judgment in judgments]
+        usable = [judgment for judgment in judgments if judgment.status == "ok"]
+        labelled = iter(self._label(usable) if usable else [])
+        return [next(labelled) if one.status == "ok" else make_record(one) for one in judgments]
 
-    @property
-    def labels(self) -> tuple[str, ...]:
-        return self._pipe.labels
-
-    def record(self, judgment: Judgment) -> Record:
-        if judgment.status != "ok":
-            return make_record(judgment)
-        nlp, pipe = self._nlp, self._pipe
-        if len(judgment.text) > nlp.max_length:
-            message = (
-                f"{judgment.source} has {len(judgment.text):,} characters, and this pipeline's "
-                f"limit is {nlp.max_length:,}. Split it, or raise nlp.max_length in Python."
-            )
-            return make_record(Judgment(judgment.id, judgment.source, "", "too_long", message))
-        doc = nlp.make_doc(judgment.text)
-        if not self._as_given:
-            _start_sentences_at(doc, [paragraph.start for paragraph in judgment.paragraphs])
-        doc = nlp(doc)
-        return make_record(
-            judgment, doc.spans[pipe.sentences_key], doc.spans[pipe.spans_key], pipe.labels
+    def _within_limit(self, judgment: Judgment) -> Judgment:
+        if judgment.status != "ok" or len(judgment.text) <= (limit := self.load()[0].max_length):
+            return judgment
+        message = (
+            f"{judgment.source} has {len(judgment.text):,} characters, and this pipeline's "
+            f"limit is {limit:,}. Split it, or raise nlp.max_length in Python."
         )
+        return Judgment(judgment.id, judgment.source, "", "too_long", message)
+
+    def _label(self, judgments: list[Judgment]) -> list[Record]:
+        nlp, pipe = self.load()
+        # The vocabulary would grow without end. A caller's own pipeline may be in use elsewhere.
+        with nullcontext() if nlp is self._model else nlp.memory_zone():
+            docs = [nlp.make_doc(judgment.text) for judgment in judgments]
+            for doc, judgment in zip(docs, judgments, strict=True):
+                if not self._as_given:
+                    _start_sentences_at(doc, [one.start for one in judgment.paragraphs])
+            return [
+                make_record(
+                    judgment, doc.spans[pipe.sentences_key], doc.spans[pipe.spans_key], pipe.labels
+                )
+                for judgment, doc in zip(judgments, nlp.pipe(docs), strict=True)
+            ]
 
 
 def _start_sentences_at(doc: "Doc", paragraph_starts: list[int]) -> None:

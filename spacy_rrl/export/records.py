@@ -3,14 +3,11 @@
 docs/formats.md gives the schema.
 """
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..errors import ComponentError, InputError
-from ..reading.entries import read_entries
-from ..reading.judgment import Judgment, Refusal
+from ..errors import ComponentError
+from ..reading.judgment import Judgment
 from ..reading.paragraphs import find_paragraphs
 from ..reading.sheet import form_feed_pages
 from ..roles import ROLES, find_roles
@@ -69,7 +66,7 @@ def as_record(labelled: "Record | Doc") -> Record:
         page_starts=labelled.user_data.get("page_starts") or form_feed_pages(text),
         paragraphs=find_paragraphs(text),
     )
-    labels = _likely_labels(span.label_ for span in groups["sc"])
+    labels = likely_labels(span.label_ for span in groups["sc"])
     return make_record(judgment, groups["roles"], groups["sc"], labels)
 
 
@@ -83,22 +80,6 @@ def only(record: "Record | Doc", roles: Roles) -> Record:
         key: [entry for entry in record[key] if entry["role"] in wanted]
         for key in ("sentences", "segments")
     }
-
-
-def load(path: str | os.PathLike[str]) -> Iterator[Record]:
-    """The records in a JSON Lines file that this or an earlier release wrote."""
-    try:
-        with Path(path).open("rb") as file:
-            for place, value in read_entries(file, ".jsonl"):
-                if not isinstance(value, dict) or not {"schema", "segments"} <= value.keys():
-                    raise InputError(f"Line {place} of {path} is no record of `spacy-rrl label`.")
-                if value["schema"] != SCHEMA:
-                    raise InputError(f"{path} has schema {value['schema']}. Upgrade spacy-rrl.")
-                yield _completed(value)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    except Refusal as refusal:
-        raise InputError(f"{path} {refusal}") from None
 
 
 def text_of(record: Record, entry: Entry) -> str:
@@ -145,20 +126,6 @@ def _entries(spans: "SpanGroup | None", judgment: Judgment) -> list[Entry]:
     ]
 
 
-def _completed(record: Record) -> Record:
-    """With the fields that were added to the schema after this record was written."""
-    defaults = {
-        "id": record["source"],
-        "labels": _likely_labels(segment["role"] for segment in record["segments"]),
-        "page_starts": form_feed_pages(record["text"]),
-        "unread_pages": [],
-        "set_aside": [],
-    }
-    for entry in (*record["sentences"], *record["segments"]):
-        entry.setdefault("paragraph", None)
-    return record | {key: value for key, value in defaults.items() if key not in record}
-
-
-def _likely_labels(roles: Iterable[str]) -> list[str]:
+def likely_labels(roles: Iterable[str]) -> list[str]:
     found = set(roles)
     return sorted(ROLES if found <= ROLES.keys() else found)

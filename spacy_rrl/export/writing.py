@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ..errors import InputError
 from .brief import WORDS, brief
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 SUFFIXES = {
     "jsonl": ".jsonl",
     "passages": ".jsonl",
+    "parquet": ".parquet",
     "csv": ".csv",
     "docbin": ".spacy",
     "label-studio": ".json",
@@ -53,7 +54,7 @@ def write(
             yield record
 
     with open_output(path) as file:
-        file.writelines(encode(checked(), format, max_chars=max_chars, words=words))
+        dump(checked(), file, format, max_chars=max_chars, words=words)
 
 
 def choose_format(name: str | None, path: Path | None) -> str:
@@ -75,13 +76,17 @@ def choose_format(name: str | None, path: Path | None) -> str:
     return format
 
 
-def encode(
-    records: Iterable[Record], format: str, *, max_chars: int, words: int
-) -> Iterator[bytes]:
-    """The file's bytes, a judgment at a time."""
+def dump(
+    records: Iterable[Record], file: BinaryIO, format: str, *, max_chars: int, words: int
+) -> None:
     labelled = (record for record in records if record["status"] == "ok")
     if format == "docbin":
-        yield doc_bin(labelled)
+        file.write(doc_bin(labelled))
+        return
+    if format == "parquet":
+        from .parquet import write_parquet
+
+        write_parquet(records, file)
         return
     texts = {
         "jsonl": lambda: _json_lines(records),
@@ -93,7 +98,7 @@ def encode(
         "html": lambda: page(records),
     }
     # A file's name need not be valid Unicode.
-    yield from (text.encode(errors="replace") for text in texts[format]())
+    file.writelines(text.encode(errors="replace") for text in texts[format]())
 
 
 def _json_lines(values: Iterable[Any]) -> Iterator[str]:

@@ -1,11 +1,14 @@
-"""A trained pipeline by name, and the component that speaks for it."""
+"""A trained pipeline by name, its device, and the component that speaks for it."""
 
 import os
 
 import spacy
+import torch
 from spacy.language import Language
+from thinc import compat
+from thinc.api import require_gpu, set_gpu_allocator
 
-from ..errors import ComponentError, InputError
+from ..errors import ComponentError, MissingModelError, RRLError
 from .role_pipe import RolePipe
 
 
@@ -13,10 +16,21 @@ def load_model(name: str | os.PathLike[str]) -> Language:
     try:
         return spacy.load(os.fspath(name))
     except OSError as error:
-        raise InputError(
-            f"Cannot load '{name}'. Give a trained pipeline's folder, or install the default one "
-            f"from the checkout: pip install ./pipelines/en_rrl_legal\n{error}"
-        ) from None
+        raise MissingModelError(name, error) from None
+
+
+def use_gpu(gpu_id: int) -> None:
+    if not compat.has_cupy:
+        raise RRLError(
+            'A GPU needs CuPy, which is not installed. In the checkout: pip install ".[gpu]"'
+        )
+    if gpu_id >= torch.cuda.device_count():
+        raise RRLError(
+            f"There is no GPU {gpu_id}: torch {torch.__version__} sees "
+            f"{torch.cuda.device_count()}. Check the driver, and that torch is a CUDA build."
+        )
+    require_gpu(gpu_id)
+    set_gpu_allocator("pytorch")
 
 
 def role_pipes(nlp: Language) -> list[RolePipe]:

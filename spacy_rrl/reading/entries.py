@@ -10,6 +10,7 @@ from .judgment import Refusal
 from .text import decode
 
 HALF_CHARACTERS = re.compile("[\ud800-\udfff]")
+RECORD_FIELDS = ("page_starts", "set_aside", "unread_pages")
 
 
 class Entry(NamedTuple):
@@ -50,17 +51,19 @@ def id_of(value: Any) -> str | int | None:
     return found if found is None or isinstance(found, int) else _whole(str(found))
 
 
-def text_of(value: Any) -> str:
+def content_of(value: Any) -> dict[str, Any] | Refusal:
+    """The text and, of one of our own records, what that text no longer shows."""
     if isinstance(value, Refusal):
-        raise value
+        return value
     holder = (
         value["data"] if isinstance(value, dict) and isinstance(value.get("data"), dict) else value
     )
     text = holder.get("text") if isinstance(holder, dict) else None
     if not isinstance(text, str):
         found = f" It has: {', '.join(holder)}." if holder and isinstance(holder, dict) else ""
-        raise Refusal("unreadable", f'needs a string in "text", or in "text" under "data".{found}')
-    return _whole(text)
+        return Refusal("unreadable", f'needs a string in "text", or in "text" under "data".{found}')
+    is_ours = {"schema", *RECORD_FIELDS} <= value.keys() and value.get("status") == "ok"
+    return {"text": _whole(text)} | {field: value[field] for field in RECORD_FIELDS if is_ours}
 
 
 def _document(text: str) -> Iterator[Entry]:

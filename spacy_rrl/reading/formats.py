@@ -3,7 +3,7 @@
 import io
 import re
 
-from ..limits import MAX_CHARACTERS
+from ..limits import MAX_BYTES, MAX_CHARACTERS
 from .judgment import Refusal, check_length
 from .sheet import Sheet
 from .text import decode
@@ -22,6 +22,7 @@ SUFFIXES = {".pdf", ".docx", ".txt", ".text", *HTML_SUFFIXES, *JSON_SUFFIXES}
 OTHER_SUFFIXES = {".xml", ".csv", ".tsv", ".mht", ".mhtml"}
 # UTF-32 takes four, and a web page's markup can take more.
 BYTES_A_CHARACTER = 8
+BLOCK = 1_000_000
 OTHER_FORMAT = "is not PDF, DOCX, HTML, text or JSON. Save it as one of those."
 
 
@@ -30,17 +31,28 @@ def is_json(head: bytes, suffix: str) -> bool:
     return suffix in JSON_SUFFIXES or bool(re.match(rb'\s*(?:\[\s*)?\{\s*"', opening))
 
 
-def read_sheet(file: io.BufferedReader, suffix: str) -> Sheet:
+def read_data(file: io.BufferedReader) -> bytes:
+    """Only a PDF or a DOCX can be large and still within the limit of characters."""
+    blocks = [file.read(BLOCK)]
+    has_pictures = PDF.search(blocks[0], 0, 1024) or blocks[0].startswith(ZIP)
+    limit = MAX_BYTES if has_pictures else BYTES_A_CHARACTER * (MAX_CHARACTERS + 1)
+    while len(blocks[-1]) == BLOCK and len(blocks) * BLOCK <= limit:
+        blocks.append(file.read(BLOCK))
+    if len(blocks) * BLOCK > MAX_BYTES:
+        raise Refusal("too_long", f"is over {MAX_BYTES // BLOCK:,} MB. Split it into parts.")
+    return b"".join(blocks)
+
+
+def read_sheet(data: bytes, suffix: str) -> Sheet:
     """Each reader is imported when first needed, so that a run pays only for its own."""
-    data = file.read(BYTES_A_CHARACTER * (MAX_CHARACTERS + 1))
     if header := PDF.search(data, 0, 1024):
         from .pdf import read_pdf
 
-        return read_pdf(data[header.start() :] + file.read())
+        return read_pdf(data[header.start() :])
     if data.startswith(ZIP):
         from .docx import read_docx
 
-        return read_docx(data + file.read())
+        return read_docx(data)
     if data.startswith(OLD_OFFICE) and ENCRYPTED_OFFICE in data:
         raise Refusal("encrypted", "is encrypted. Open it with its password, and save it without.")
     if data.startswith((OLD_OFFICE, RTF)) or suffix in OTHER_SUFFIXES:

@@ -54,6 +54,9 @@ class Refusal(InputError):
         super().__init__(message)
         self.status = status
 
+    def __reduce__(self) -> tuple:
+        return Refusal, (self.status, str(self))
+
 
 def check_length(characters: int) -> None:
     if characters > MAX_CHARACTERS:
