@@ -94,8 +94,13 @@ def path_score(scores: SpanScores, path: Sequence[Segment[int]]) -> Tensor:
 
 
 def log_partition(scores: SpanScores) -> Tensor:
-    _, ended = _sweep([scores], torch.logsumexp, torch.logaddexp)
-    return ended[0, -1].logsumexp(0)
+    """Its gradient is the marginals, which cost a third as much as going back through a sweep."""
+    posterior = Posterior(scores)
+    changes = (
+        (marginal * (part - part.detach())).sum()
+        for marginal, part in zip(posterior.marginals(), scores, strict=True)
+    )
+    return sum(changes, posterior.log_z)
 
 
 @torch.inference_mode()
@@ -122,16 +127,33 @@ def best_path(scores: SpanScores) -> list[Segment[int]]:
 class Posterior:
     """Exact marginal probabilities, from one sweep in each direction."""
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def __init__(self, scores: SpanScores) -> None:
         entered, ended = _sweep([scores, scores.reversed()], torch.logsumexp, torch.logaddexp)
         self._scores = scores
-        self._log_z = ended[0, -1].logsumexp(0)
+        self.log_z = ended[0, -1].logsumexp(0)
+        self._before, self._after = entered[0], entered[1].flip(0)
         self._ended, self._started = ended[0], ended[1].flip(0)
-        starts = (entered[0] + self._started - self._log_z).exp()
-        ends = (self._ended + entered[1].flip(0) - self._log_z).exp()
+        starts = (self._before + self._started - self.log_z).exp()
+        ends = (self._ended + self._after - self.log_z).exp()
         # [n, K]: a sentence has a label if such a segment has started and not yet ended.
         self.sentences = ((starts - ends).cumsum(0) + ends).clamp(0, 1)
+
+    @torch.no_grad()
+    def marginals(self) -> SpanScores:
+        """How often each of the scores is expected to count."""
+        short, opening, closing, transitions = self._scores
+        before, after, bound = self._before - self.log_z, self._after, short.shape[1]
+        beyond = after.new_full((bound - 1, after.shape[1]), IMPOSSIBLE)
+        after_short = torch.cat([after, beyond]).unfold(0, bound, 1).mT
+        opened, closed = before + opening, (closing + after).flip(0)
+        changes = self._ended[:-1, :, None] + transitions + self._started[1:, None]
+        return SpanScores(
+            (before[:, None] + short + after_short).exp(),
+            (opened + _delay(closed.logcumsumexp(0), bound).flip(0)).exp(),
+            (closed.flip(0) + _delay(opened.logcumsumexp(0), bound)).exp(),
+            (changes - self.log_z).exp().sum(0),
+        )
 
     @torch.inference_mode()
     def of(self, runs: Sequence[Segment[int]]) -> Tensor:
@@ -140,7 +162,7 @@ class Posterior:
         size, changes = len(self._ended), _no_repeats(self._scores.transitions)
         before = (self._ended[start - 1] + changes.T[label]).logsumexp(1).where(start > 0, 0)
         after = (self._started[end % size] + changes[label]).logsumexp(1).where(end < size, 0)
-        return (before + self._inside(runs) + after - self._log_z).exp().clamp(max=1)
+        return (before + self._inside(runs) + after - self.log_z).exp().clamp(max=1)
 
     def _inside(self, runs: Sequence[Segment[int]]) -> Tensor:
         *tables, transitions = self._scores
@@ -150,10 +172,11 @@ class Posterior:
         for start, end, label in runs:
             short, opening, closing = (table[start:end, ..., [label]] for table in tables)
             repeat = transitions[label, label].view(1, 1)
-            totals.append(log_partition(SpanScores(short, opening, closing, repeat)))
+            totals.append(Posterior(SpanScores(short, opening, closing, repeat)).log_z)
         return torch.stack(totals)
 
 
+@torch.inference_mode()
 def _sweep(
     batch: Sequence[SpanScores],
     reduce: Callable[[Tensor, int], Tensor],

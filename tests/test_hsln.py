@@ -100,6 +100,16 @@ def test_frozen_means_are_those_of_the_plain_transformer(encoder):
     assert_close(torch.from_numpy(vectors), expected, atol=0.05, rtol=0)
 
 
+def test_frozen_means_are_standardized_on_the_sample_and_stay_so(bpe_encoder, judgment):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("sentencizer")
+    docs = [nlp(judgment)]
+    saved = build_frozen_means(bpe_encoder, [1]).initialize(X=docs).to_bytes()
+    (vectors,) = build_frozen_means("gone", [1]).from_bytes(saved).predict(docs)
+    assert vectors.mean(0) == pytest.approx(0, abs=0.05)
+    assert vectors.std(0) == pytest.approx(1, abs=0.05)
+
+
 def test_the_cache_serves_training_alone_and_only_its_own_model(
     bpe_encoder, wordpiece_encoder, judgment, tmp_path, monkeypatch
 ):

@@ -20,12 +20,18 @@ systems:
     config: configs/bva.cfg
     overrides:
       components.rrl_segmenter.model.span_scorer: {"@misc": spacy-rrl.chain_scorer.v1}
-      vars.augment: [deletion, swapping, translation]
+      <<: &augmented
+        vars.augment: [deletion, swapping, translation]
+        # Over four copies of 16 documents, these give the plain runs' steps and schedule.
+        vars.epochs: 5
+        training.eval_frequency: 16
+        # One copy for every run, so that its states are computed once.
+        augmenters.deletion.seed: 0
     published: {span micro: 0.72, micro: 0.85, macro: 0.81, span macro: 0.64, segmentation: 0.75}
   spanCRF + DA:
     config: configs/bva.cfg
     overrides:
-      vars.augment: [deletion, swapping, translation]
+      <<: *augmented
     published: {span micro: 0.73, micro: 0.83, macro: 0.80, span macro: 0.65, segmentation: 0.75}
 compare:
   - [spanCRF, CRF]

@@ -25,6 +25,7 @@ from .sentences import sentence_texts
 from .shim import ModuleShim
 
 BATCH_SIZE = 16
+SMALLEST_DEVIATION = 0.01
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,23 @@ class FrozenTransformer(PretrainedModule):
         return [rows.bfloat16().view(torch.int16).numpy().tobytes() for rows in states]
 
 
+class Standardizer(nn.Module):
+    """A few of a transformer's features are huge and nearly constant. Left so, dropping them out
+    would make more noise than all the others make signal."""
+
+    def __init__(self, *, width: int) -> None:
+        super().__init__()
+        self.mean: Tensor = nn.Buffer(torch.zeros(width))
+        self.deviation: Tensor = nn.Buffer(torch.ones(width))
+
+    def fit(self, vectors: Tensor) -> None:
+        deviation, mean = torch.std_mean(vectors.to(self.mean), 0)
+        self.mean, self.deviation = mean, deviation.clamp(min=SMALLEST_DEVIATION)
+
+    def forward(self, vectors: Tensor) -> Tensor:
+        return (vectors.to(self.mean) - self.mean) / self.deviation
+
+
 @dataclass
 class _Source:
     """Not among the model's attributes, as those are saved with it."""
@@ -100,13 +118,14 @@ def build_frozen_means(
     cache: Path | None = None,
     transformer_config: dict[str, Any] | None = None,
 ) -> Model[list[Doc], list[Floats2d]]:
-    """The mean of a sentence's word pieces at each of `layers`, joined and normalized."""
+    """The mean of a sentence's word pieces at each of `layers`, joined and standardized."""
     source = _Source(name, transformer_config or {}, cache)
+    frozen = _frozen_shim(FrozenSettings(c_len, tuple(layers), means=True))
     return Model(
         "frozen_means",
         partial(_means, source),
         init=partial(_init_means, source),
-        shims=[_frozen_shim(FrozenSettings(c_len, tuple(layers), means=True))],
+        shims=[frozen, ModuleShim(Standardizer)],
         dims={"nO": None},
     )
 
@@ -137,7 +156,13 @@ def _frozen_shim(settings: FrozenSettings) -> ModuleShim:
 
 
 def _init_means(source: _Source, model: Model, X: Any = None, Y: Any = None) -> None:
-    model.set_dim("nO", source.initialize(model.shims[0]))
+    frozen: Any = model.shims[0]
+    scaling: Any = model.shims[1]
+    model.set_dim("nO", source.initialize(frozen))
+    standardizer = scaling.build(width=model.get_dim("nO"))
+    sample = [row for doc in X or [] for row in source.states(frozen, doc)]
+    if len(sample) > 1:
+        standardizer.fit(torch.cat(sample))
 
 
 def _init_pooling(source: _Source, model: Model, X: Any = None, Y: Any = None) -> None:
@@ -148,9 +173,10 @@ def _init_pooling(source: _Source, model: Model, X: Any = None, Y: Any = None) -
 def _means(
     source: _Source, model: Model, docs: list[Doc], is_train: bool
 ) -> tuple[list[Any], Callable]:
+    frozen, scaling = model.shims
     nothing = torch.zeros(0, model.get_dim("nO"))
-    vectors = [torch.cat([nothing, *source.states(model.shims[0], doc)]) for doc in docs]
-    return [model.ops.xp.asarray(rows.numpy()) for rows in vectors], lambda gradients: docs
+    vectors = [torch.cat([nothing, *source.states(frozen, doc)]) for doc in docs]
+    return [torch2xp(scaling((rows,), False)[0]) for rows in vectors], lambda gradients: docs
 
 
 def _pool(
