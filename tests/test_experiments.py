@@ -1,5 +1,7 @@
 import json
 import random
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -172,11 +174,13 @@ def test_a_bad_grid_stops_before_any_training(
 def test_the_chunk_report(command, root, corpus, bpe_encoder, tmp_path):
     configs = [f"--config={root}/configs/{name}.cfg" for name in ("singlesc", "cohan", "dfcsc_cls")]
     options = ["--plot", "chunks.png", "--vars.encoder", bpe_encoder, "--layout.c_len", 400]
-    status, shown, _ = command("chunks", corpus, *configs, *options)
+    # In a process of its own, where nothing has registered the span getters yet.
+    arguments = [sys.executable, "-m", "spacy_rrl", "chunks", corpus, *configs, *options]
+    shown = subprocess.check_output(list(map(str, arguments)), text=True)
     rows = {row[0]: row[1:] for row in map(str.split, shown.splitlines()) if row}
     examples = gold_sentence_corpus(corpus)(spacy.blank("en"))
     sentences = sum(len(example.reference.spans["roles"]) for example in examples)
-    assert status == 0 and rows["singlesc"][:2] == [str(sentences), "1.0"]
+    assert rows["singlesc"][:2] == [str(sentences), "1.0"]
     assert rows["singlesc"][3] == rows["cohan"][3] == "0.0" and float(rows["dfcsc_cls"][3]) > 100
     assert float(rows["dfcsc_cls"][2]) < float(rows["cohan"][2]) < float(rows["singlesc"][2])
     assert (tmp_path / "chunks.png").read_bytes().startswith(b"\x89PNG")

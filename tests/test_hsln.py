@@ -90,6 +90,13 @@ def test_word_pooling_is_attention_over_a_bilstm():
         assert_close(vector, (module.attention(states).softmax(0).T @ states).flatten())
 
 
+def test_recomputing_the_span_lstm_changes_no_gradient(monkeypatch):
+    module, states = REPRESENTATIONS["bilstm"](4, N_LABELS, 3, 5), torch.randn(6, 4)
+    kept = torch.autograd.grad(module(states).sin().sum(), list(module.parameters()))
+    monkeypatch.setattr("spacy_rrl.layers.span_features.MOST_KEPT", 0)
+    assert_close(torch.autograd.grad(module(states).sin().sum(), list(module.parameters())), kept)
+
+
 def test_frozen_means_are_those_of_the_plain_transformer(encoder):
     doc = spacy.blank("en")("The appeal is allowed.")
     doc[0].is_sent_start, doc[1].is_sent_start = True, False

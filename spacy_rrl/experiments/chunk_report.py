@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy
 import spacy
-from spacy.util import registry
+from spacy_transformers.util import registry
 from thinc.api import Config
 
 from ..chunking import Planner

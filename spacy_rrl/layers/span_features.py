@@ -5,11 +5,17 @@ that starts at each sentence, for each length. Spans that run past the end get s
 Scores are linear in a span's representation, so its parts are scored first and never joined.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 from torch import Tensor, nn
+from torch.utils.checkpoint import checkpoint
 
 # The first sentence, the second, the last but one, the last, and the mean.
 N_PARTS = 5
+# With more states than this, the backward pass computes them again, a direction at a time.
+MOST_KEPT = 4_000_000
 
 
 class FirstAndLast(nn.Module):
@@ -47,12 +53,16 @@ class SpanLSTM(nn.Module):
     def __init__(self, n_inputs: int, n_labels: int, max_length: int, width: int) -> None:
         super().__init__()
         self.max_length = max_length
+        self.width = width
         self.cells = nn.ModuleList(nn.LSTMCell(n_inputs, width) for _ in range(2))
         self.parts = nn.ModuleList(nn.Linear(width, N_PARTS * n_labels) for _ in range(2))
 
     def forward(self, states: Tensor) -> Tensor:
-        by_start = self._read(states, self.cells[0], self.parts[0])
-        by_end = self._read(states.flip(0), self.cells[1], self.parts[1]).flip(0)
+        read: Callable = self._read
+        if len(states) * self.max_length * self.width > MOST_KEPT:
+            read = partial(checkpoint, read, use_reentrant=False)
+        by_start = read(states, self.cells[0], self.parts[0])
+        by_end = read(states.flip(0), self.cells[1], self.parts[1]).flip(0)
         last = _windows(states, self.max_length)
         return by_start + by_end[last, torch.arange(self.max_length, device=states.device)]
 
