@@ -19,6 +19,7 @@ from backports import zstd
 from invented import pdf, tar
 
 import spacy_rrl
+from spacy_rrl.reading.sources import find_sources
 
 FILES = {
     "2019/a.txt": b"The appeal is allowed.",
@@ -138,6 +139,13 @@ def test_folders_and_patterns_at_a_url(tmp_path):
     assert (judgment.text, judgment.source) == (TEXTS[1], f"{url}/2019/b.pdf")
     missing, unknown = spacy_rrl.read([f"{url}/no.pdf", "nonsense://a.pdf"])
     assert "No such file" in missing.message and "nonsense" in unknown.message
+
+
+def test_urls_that_differ_only_in_what_is_hidden_are_different_files():
+    urls = [f"memory://get.pdf?docKey={key}" for key in ("first", "second", "first")]
+    sources = list(find_sources(urls))
+    assert [source.is_repeat for source in sources] == [False, False, True]
+    assert "first" not in sources[0].store.key(sources[0].path) + sources[0].id
 
 
 def test_the_web_is_streamed_and_secrets_stay_out_of_records(tmp_path):

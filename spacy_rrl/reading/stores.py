@@ -1,5 +1,6 @@
 """Where files are kept: on this machine, or at a URL that fsspec opens."""
 
+import hashlib
 import os
 import re
 import stat
@@ -89,11 +90,15 @@ class UrlStore(Store):
         return without_secrets(before + path.strip("/") + after.lstrip("/"))
 
     def key(self, path: str) -> str:
-        return self.shown(path).rstrip("/")
+        shown = self.shown(path).rstrip("/")
+        if not SECRETS.search(self._given):
+            return shown
+        # What looks like a secret may be all that tells two files apart, as in ?docKey=7.
+        return f"{shown}#{hashlib.sha256(os.fsencode(self._given)).hexdigest()[:16]}"
 
     def name(self, path: str) -> str:
         if path == self._given:
-            return self.key(path).rpartition("/")[2]
+            return self.shown(path).rstrip("/").rpartition("/")[2]
         above = self._path.partition("*")[0].rstrip("/").rpartition("/")[0]
         return path.removeprefix(above).strip("/")
 
