@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .. import __version__
 from ..errors import MissingModelError
-from ..export.records import Record
+from ..export.records import Record, message_of
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,7 @@ class Outcome(NamedTuple):
 
     @classmethod
     def of(cls, record: Record) -> "Outcome":
-        message = record.get("message", record.get("warning"))
-        return cls(json.dumps(record).encode(), record["status"], message)
+        return cls(json.dumps(record).encode(), record["status"], message_of(record))
 
 
 class Answer(NamedTuple):

@@ -16,7 +16,7 @@ from ..export import writing
 from ..export.brief import WORDS
 from ..export.files import check_not_an_input
 from ..export.passages import MAX_CHARS
-from ..export.records import Record
+from ..export.records import Record, message_of
 from ..export.terminal import printable, render
 from ..progress import progress_bar
 from ..reading.stores import URL
@@ -87,7 +87,7 @@ class Delivery:
 
         def told(records: Iterable[Record]) -> Iterator[Record]:
             for record in records:
-                message = record.get("message", record.get("warning"))
+                message = message_of(record)
                 tally[record["status"], bool(message)] += 1
                 _tell(record["status"], message)
                 yield record

@@ -82,6 +82,11 @@ def only(record: "Record | Doc", roles: Roles) -> Record:
     }
 
 
+def message_of(record: Record) -> str | None:
+    """Why it has no labels, or which of its pages were not read."""
+    return record.get("message", record.get("warning"))
+
+
 def text_of(record: Record, entry: Entry) -> str:
     return record["text"][entry["start"] : entry["end"]]
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .records import Record, citation, sentences_by_segment, text_of
+from .records import Record, citation, message_of, sentences_by_segment, text_of
 
 COLUMNS = [
     *("id", "source", "status", "message", "segment", "role", "score"),
@@ -22,7 +22,7 @@ def rows(records: Iterable[Record]) -> Iterator[str]:
     # Without the byte order mark, Excel reads the file in the machine's own code page.
     yield "\ufeff" + _line(COLUMNS)
     for record in records:
-        shared = {**record, "message": record.get("message", record.get("warning")), "text": None}
+        shared = {**record, "message": message_of(record), "text": None}
         if record["status"] != "ok":
             yield _line(map(shared.get, COLUMNS))
         for number, (_, sentences) in enumerate(sentences_by_segment(record), 1):

@@ -22,7 +22,6 @@ SECRETS = re.compile(
 
 
 class Listed(NamedTuple):
-    path: str
     is_folder: bool
     size: int = 0
     # Changes when the file does. A pipe has none.
@@ -53,10 +52,10 @@ class Store:
 
     def look(self, path: str) -> Listed:
         if path == STDIN:
-            return Listed(path, False)
+            return Listed(is_folder=False)
         found = os.stat(path)
         stamp = f"{found.st_size} {found.st_mtime_ns}" if stat.S_ISREG(found.st_mode) else None
-        return Listed(path, stat.S_ISDIR(found.st_mode), found.st_size, stamp)
+        return Listed(stat.S_ISDIR(found.st_mode), found.st_size, stamp)
 
     def children(self, folder: str) -> Iterator[str]:
         for name in sorted(os.listdir(folder)):
@@ -104,11 +103,11 @@ class UrlStore(Store):
 
     def look(self, path: str) -> Listed:
         if path == self._given and "*" in path and not self._is_web:
-            return Listed(path, True)
+            return Listed(is_folder=True)
         info = self._listed.pop(path, None) or self._system.info(self._inside(path))
         stamp = [info.get(key) for key in ("size", "mtime", "LastModified", "ETag", "etag")]
         is_folder = info["type"] == "directory"
-        return Listed(path, is_folder, info.get("size") or 0, str(stamp))
+        return Listed(is_folder, info.get("size") or 0, str(stamp))
 
     def children(self, folder: str) -> Iterator[str]:
         inside = self._inside(folder)
