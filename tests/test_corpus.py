@@ -8,6 +8,7 @@ from spacy_rrl.errors import InputError
 from spacy_rrl.layers.sentences import sentence_texts
 from spacy_rrl.training import assets
 from spacy_rrl.training.build import hold_out, read_build
+from spacy_rrl.training.corpus import gold_sentence_corpus
 from spacy_rrl.training.layouts import LAYOUTS, layout_augmenter
 
 
@@ -77,6 +78,12 @@ def test_copies_stay_on_one_side_of_the_split(convert, tasks):
     assert len(train) + len(heldout) == len(docs)
     assert len({doc.text for doc in heldout}) == len(tasks) / 2
     assert not {doc.text for doc in train} & {doc.text for doc in heldout}
+
+
+def test_a_limit_takes_the_first_documents(corpus):
+    nlp = spacy.blank("en")
+    first, every = ([eg.text for eg in gold_sentence_corpus(corpus, limit=n)(nlp)] for n in (3, 0))
+    assert first == every[:3] != every
 
 
 def test_layouts_change_only_white_space(convert, tasks):

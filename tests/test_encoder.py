@@ -59,6 +59,17 @@ def test_sub_batches_change_neither_states_nor_gradients(encoder, judgment):
     torch.testing.assert_close(*results, atol=1e-4, rtol=1e-3)
 
 
+def test_chunks_of_unlike_length_are_read_without_padding(encoder, judgment):
+    getter = {"@span_getters": "spacy-rrl.single_sentence_spans.v1", "c_len": 256}
+    module, shapes = encoder_module(encoder, getter=getter), []
+    chunks = module.pack(["No.", judgment[:400], "No costs."])
+    alone = torch.cat([module([chunk]) for chunk in chunks])
+    embeddings = module.transformer.get_input_embeddings()
+    embeddings.register_forward_pre_hook(lambda _, inputs: shapes.append(inputs[0].shape))
+    torch.testing.assert_close(module(chunks), alone, atol=1e-4, rtol=1e-3)
+    assert shapes == [(1, len(chunks[1].ids)), (2, len(chunks[2].ids))]
+
+
 def test_training_keeps_the_activations_of_one_sub_batch(wordpiece_encoder, judgment):
     module = encoder_module(wordpiece_encoder, sub_batch=2).train()
 

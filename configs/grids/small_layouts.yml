@@ -8,8 +8,10 @@ overrides:
   # So small an encoder needs a higher rate, at which coupled L2 would wear its weights away.
   vars.learn_rate: 0.0001
   training.optimizer.L2_is_weight_decay: true
-  # These three save time on a CPU.
-  components.transformer.model.attention: eager
+  # The rest save time on a CPU. The last epoch is the one scored.
+  corpora.train.documents.limit: 100
+  corpora.dev.limit: 3
+  training.eval_frequency.epochs: 2
   components.transformer.model.frozen: [embeddings]
   components.transformer.model.transformer_config:
     attention_probs_dropout_prob: 0.0

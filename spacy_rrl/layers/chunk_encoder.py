@@ -20,6 +20,8 @@ from .pretrained import PretrainedModule
 STATES = ("cls", "sep", "mean", "phrases")
 # A document of this many word pieces, about 100 pages, shows its progress.
 MANY_PIECES = 100_000
+# One more pass through the encoder costs about as much as this many pieces.
+MOST_PADDING = 24
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class ChunkEncoder(PretrainedModule):
 
     def _encode(self, ids: Tensor, chunks: Sequence[PackedChunk]) -> Tensor:
         device, length = ids.device, ids.shape[1]
-        hidden = self.read(ids, [len(chunk.ids) for chunk in chunks]).last_hidden_state
+        hidden = self._last_states(ids, [len(chunk.ids) for chunk in chunks])
         sentences = [
             range(row * length + before + 1, row * length + after)
             for row, chunk in enumerate(chunks)
@@ -114,3 +116,25 @@ class ChunkEncoder(PretrainedModule):
             embeddings = self.transformer.get_input_embeddings()(ids)
             states.append(self.phrases(embeddings, pieces, offsets))
         return torch.stack(states, dim=1)
+
+    def _last_states(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
+        """On a CPU padding costs as much as text, so rows of unlike length are read apart."""
+        groups = _like_lengths(lengths)
+        if ids.is_cuda or len(groups) == 1:
+            return self.read(ids, lengths).last_hidden_state
+        states = torch.zeros(*ids.shape, self.width, device=ids.device)
+        for rows in groups:
+            longest = lengths[rows[0]]
+            output = self.read(ids[rows, :longest], [lengths[row] for row in rows])
+            states[rows, :longest] = output.last_hidden_state.float()
+        return states
+
+
+def _like_lengths(lengths: Sequence[int]) -> list[list[int]]:
+    """Row numbers in groups, the longest first in each."""
+    groups: list[list[int]] = []
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        if not groups or lengths[groups[-1][0]] - lengths[row] > MOST_PADDING:
+            groups.append([])
+        groups[-1].append(row)
+    return groups

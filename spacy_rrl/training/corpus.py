@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import numpy
@@ -43,16 +44,21 @@ class GoldSentenceCorpus:
     path: Path
     digest: bytes
     augmenter: Augmenter | None
+    limit: int
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
-        for example in _examples(self.path, nlp):
+        for example in islice(_examples(self.path, nlp), self.limit or None):
             yield from self.augmenter(nlp, example) if self.augmenter else [example]
 
 
-def gold_sentence_corpus(path: Path | None, augmenter: Callable | None = None) -> Reader:
+def gold_sentence_corpus(
+    path: Path | None, augmenter: Callable | None = None, limit: int = 0
+) -> Reader:
     if path is None:
         raise InputError("The corpus has no path. Set --paths.train and --paths.dev.")
-    return GoldSentenceCorpus(Path(path), corpus_digest(Path(path)), augmenter)
+    if limit < 0:
+        raise InputError(f"limit is a number of documents, or 0 for all; got {limit}.")
+    return GoldSentenceCorpus(Path(path), corpus_digest(Path(path)), augmenter, limit)
 
 
 def _examples(path: Path, nlp: Language) -> Iterator[Example]:
