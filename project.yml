@@ -19,6 +19,11 @@ vars:
   steps: 1768
   eval_steps: 221
   splitter_steps: 400
+  # For `small`: a folder of judgments, the pipeline that labels them, and how many to take (0: all).
+  unlabelled: "assets/unlabelled"
+  teacher: "en_rrl_legal"
+  taught_limit: 400
+  small_steps: 3600
   # For `finetune`: Label Studio's JSON export, and the pipeline to start from.
   corrections: "assets/corrections.json"
   base: "en_rrl_legal"
@@ -29,6 +34,7 @@ directories: ["assets", "corpus", "metrics", "packages", "training"]
 
 workflows:
   all: [check-gpu, fetch, convert, train-splitter, train, evaluate, package]
+  small: [check-gpu, fetch, convert, train-splitter, teach, train-small, package-small]
   corpus: [fetch, convert]
   bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
@@ -72,12 +78,15 @@ commands:
     outputs: [training/splitter/model-best]
 
   - name: train
-    help: "Train the encoder, categorizer and segmenter. Run it again to resume."
+    help: "Train the encoder, categorizer and segmenter, and calibrate. Run it again to resume."
     script:
       - >-
         python -m spacy train configs/roles.cfg --output training/roles --gpu-id ${vars.gpu_id}
         --components.transformer.model.name "${vars.encoder}"
         --training.max_steps ${vars.steps} --training.eval_frequency ${vars.eval_steps}
+      - >-
+        python -m spacy_rrl project calibrate training/roles/model-best corpus/heldout.spacy
+        --gpu-id ${vars.gpu_id}
     deps: [configs/roles.cfg, corpus/train.spacy, corpus/heldout.spacy, training/splitter/model-best]
     outputs: [training/roles/model-best]
 
@@ -102,19 +111,62 @@ commands:
     deps: [training/roles/model-best, configs/meta.json, metrics/dev.json]
     outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
 
+  - name: teach
+    help: "Have the teacher label the unlabelled judgments. What it has done before is cached."
+    script:
+      - >-
+        python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught.jsonl
+        --teacher "${vars.teacher}" --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
+
+  - name: train-small
+    help: "Train the small pipeline on taught and gold labels, and calibrate. Run it again to resume."
+    script:
+      - >-
+        python -m spacy train configs/roles_sm.cfg --output training/small --gpu-id ${vars.gpu_id}
+        --components.rrl_segmenter.model.sentence_vectors.name "${vars.encoder}"
+        --paths.taught corpus/taught.jsonl --training.max_steps ${vars.small_steps}
+      - >-
+        python -m spacy_rrl project calibrate training/small/model-best corpus/heldout.spacy
+        --gpu-id ${vars.gpu_id}
+    deps:
+      - configs/roles_sm.cfg
+      - corpus/train.spacy
+      - corpus/heldout.spacy
+      - corpus/taught.jsonl
+      - training/splitter/model-best
+    outputs: [training/small/model-best]
+
+  - name: package-small
+    help: "Score the small pipeline on the validation set, and build its wheel."
+    script:
+      - >-
+        python -m spacy_rrl evaluate training/small/model-best corpus/dev.spacy
+        --output metrics/dev_sm.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_rrl project describe training/small/model-best training/release_sm
+        --meta configs/meta_sm.json --scores metrics/dev_sm.json
+      - >-
+        python -m spacy package training/release_sm packages
+        --name ${vars.name}_sm --version ${vars.version} --build wheel --force
+    deps: [training/small/model-best, configs/meta_sm.json, corpus/dev.spacy]
+    outputs: [metrics/dev_sm.json, "packages/en_${vars.name}_sm-${vars.version}/dist"]
+
   - name: convert-corrections
     help: "Convert corrected judgments, hold some out, and give the base pipeline their labels."
     script:
       - >-
         python -m spacy_rrl project corrections "${vars.corrections}" training/finetune
-        --base "${vars.base}"
+        --base "${vars.base}" --config configs/finetune.cfg
 
   - name: train-on-corrections
     help: "Fine-tune the base pipeline, into training/finetuned/. Run it again to resume."
     script:
       - >-
-        python -m spacy train configs/finetune.cfg --output training/finetuned
+        python -m spacy train training/finetune/config.cfg --output training/finetuned
         --gpu-id ${vars.gpu_id} --training.max_steps ${vars.finetune_steps}
+      - >-
+        python -m spacy_rrl project calibrate training/finetuned/model-best
+        training/finetune/heldout.spacy --gpu-id ${vars.gpu_id}
 
   - name: evaluate-finetuned
     help: "Score the fine-tuned pipeline on the held-out corrections."
@@ -129,9 +181,13 @@ commands:
       - "python -m spacy_rrl project demo demo"
 
   - name: run-demo
-    help: "Run the `all` workflow in demo/."
+    help: "Run the `all` and `small` workflows in demo/."
     script:
       - >-
         python -m spacy project run all demo --vars.name rrl_demo --vars.encoder ./encoder
         --vars.steps 200 --vars.eval_steps 100 --vars.splitter_steps 100
+        --vars.gpu_id ${vars.gpu_id}
+      - >-
+        python -m spacy project run small demo --vars.name rrl_demo --vars.encoder ./encoder
+        --vars.teacher training/roles/model-best --vars.small_steps 100 --vars.splitter_steps 100
         --vars.gpu_id ${vars.gpu_id}

@@ -32,6 +32,13 @@ def weighted_f(counts: Counts) -> Values:
     return (f_scores(counts) * support).sum(-1) / support.sum(-1).clip(min=1)
 
 
+def calibration_error(scores: Sequence[float], is_right: Sequence[bool], bins: int = 10) -> float:
+    """The mean gap between a score and the share that is right, in bins of equal width."""
+    given = numpy.array(scores, dtype="float64")
+    gaps = numpy.bincount((given * bins).astype("int64").clip(max=bins - 1), given - is_right)
+    return float(abs(gaps).sum() / len(given))
+
+
 class PRF(NamedTuple):
     p: float
     r: float
@@ -93,6 +100,8 @@ class RoleTallies:
 
     def __init__(self) -> None:
         self.sentences, self.segments, self.limits = Tally(), Tally(), Tally()
+        # Of sentences, by gold and then predicted role.
+        self.confusion: Counter[tuple[str, str | None]] = Counter()
 
     def add(
         self,
@@ -104,6 +113,8 @@ class RoleTallies:
         gold_sentences = _labelled(sentences, gold)
         scored = [(start, end) for start, end, _ in gold_sentences]
         self.sentences.add(predicted=_labelled(scored, predicted), gold=gold_sentences)
+        roles = [sentence.label for sentence in gold_sentences]
+        self.confusion.update(zip(roles, covering_labels(scored, predicted), strict=True))
         gold, predicted = merge_neighbours(gold), merge_neighbours(predicted)
         self.segments.add(predicted=predicted, gold=gold)
         self.limits.add(predicted=_unlabelled(predicted), gold=_unlabelled(gold))

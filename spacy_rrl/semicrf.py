@@ -7,9 +7,10 @@ Scores belong on the CPU in float64: the recurrence is many tiny steps, and log 
 document is too large for float32 to leave any digits for a probability.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy
 import torch
 from torch import Tensor
 
@@ -60,6 +61,10 @@ class SpanScores(NamedTuple):
         short = _by_last_sentence(self.short).flip(0)
         return SpanScores(short, self.closing.flip(0), self.opening.flip(0), self.transitions.T)
 
+    def tempered(self, temperature: float) -> "SpanScores":
+        """The same best path, and a flatter distribution the higher the temperature."""
+        return SpanScores(*(part.where(part <= IMPOSSIBLE, part / temperature) for part in self))
+
     def restricted(self, labels: Sequence[int | None]) -> "SpanScores":
         """Leave only the paths that give each sentence its label; None allows any."""
         bound, n_labels = self.short.shape[1:]
@@ -88,9 +93,12 @@ def capped_scores(short: Tensor, transitions: Tensor) -> SpanScores:
     return SpanScores(short, closing + IMPOSSIBLE, closing, transitions)
 
 
-def path_score(scores: SpanScores, path: Sequence[Segment[int]]) -> Tensor:
-    labels = torch.tensor([segment.label for segment in path])
-    return scores.of(path).sum() + scores.transitions[labels[:-1], labels[1:]].sum()
+def path_score(scores: SpanScores, *paths: Sequence[Segment[int]]) -> Tensor:
+    """The total score of these paths."""
+    segments = [segment for path in paths for segment in path]
+    start, _, label = torch.tensor(segments).unbind(1)
+    changes = scores.transitions[label[:-1], label[1:]][start[1:] > 0]
+    return scores.of(segments).sum() + changes.sum()
 
 
 def log_partition(scores: SpanScores) -> Tensor:
@@ -105,7 +113,7 @@ def log_partition(scores: SpanScores) -> Tensor:
 
 @torch.inference_mode()
 def best_path(scores: SpanScores) -> list[Segment[int]]:
-    (entered,), (ended,) = _sweep([scores], torch.amax, torch.maximum)
+    (entered,), (ended,) = _sweep([scores], numpy.maximum)
     size, bound, _ = scores.short.shape
     short_best, extra = _by_last_sentence(entered[:, None] + scores.short).max(1)
     long_best, long_start = _delay(entered + scores.opening, bound).cummax(0)
@@ -129,7 +137,7 @@ class Posterior:
 
     @torch.no_grad()
     def __init__(self, scores: SpanScores) -> None:
-        entered, ended = _sweep([scores, scores.reversed()], torch.logsumexp, torch.logaddexp)
+        entered, ended = _sweep([scores, scores.reversed()], numpy.logaddexp)
         self._scores = scores
         self.log_z = ended[0, -1].logsumexp(0)
         self._before, self._after = entered[0], entered[1].flip(0)
@@ -164,6 +172,26 @@ class Posterior:
         after = (self._started[end % size] + changes[label]).logsumexp(1).where(end < size, 0)
         return (before + self._inside(runs) + after - self.log_z).exp().clamp(max=1)
 
+    def draw(self, rng: numpy.random.Generator) -> list[Segment[int]]:
+        """A path at random, each as often as its probability says."""
+        short, opening, closing, transitions = (part.detach().numpy() for part in self._scores)
+        before, ended = self._before.numpy(), self._ended.numpy()
+
+        def choose(log_odds: numpy.ndarray) -> int:
+            return int((log_odds + rng.gumbel(size=len(log_odds))).argmax())
+
+        path = []
+        end, ending = len(ended), ended[-1]
+        while end:
+            label = choose(ending)
+            own = opening[:end, label] + closing[end - 1, label]
+            near = numpy.arange(max(end - short.shape[1], 0), end)
+            own[near] = short[near, end - 1 - near, label]
+            start = choose(before[:end, label] + own)
+            path.append(Segment(start, end, label))
+            end, ending = start, ended[start - 1] + transitions[:, label]
+        return path[::-1]
+
     def _inside(self, runs: Sequence[Segment[int]]) -> Tensor:
         *tables, transitions = self._scores
         if transitions.diagonal().max() <= IMPOSSIBLE:
@@ -176,33 +204,28 @@ class Posterior:
         return torch.stack(totals)
 
 
-@torch.inference_mode()
-def _sweep(
-    batch: Sequence[SpanScores],
-    reduce: Callable[[Tensor, int], Tensor],
-    combine: Callable[[Tensor, Tensor], Tensor],
-) -> tuple[Tensor, Tensor]:
+@torch.no_grad()
+def _sweep(batch: Sequence[SpanScores], combine: numpy.ufunc) -> tuple[Tensor, Tensor]:
     """The recurrence, over all paths or the best one, for documents of one length.
 
     Returns two [batch, n, K] tables: the score of all that comes before a segment that starts at
-    each sentence, and the score of all up to the end of a segment that ends there.
+    each sentence, and the score of all up to the end of a segment that ends there. The loop is in
+    NumPy, whose tiny steps cost a third of torch's.
     """
     short, opening, closing, transitions = (
         torch.stack(part, dim=-2) for part in zip(*batch, strict=True)
     )
-    bound = short.shape[1]
-    endings = torch.cat([_by_last_sentence(short), closing[:, None]], dim=1)
-    entering = torch.zeros_like(opening[0])
-    # Row l is `entering` as it was l sentences ago. The last row gathers all earlier starts.
-    starts = torch.full_like(endings[0], IMPOSSIBLE)
-    entered, ended = [], []
-    for ending, outgrown in zip(endings, _delay(opening, bound), strict=True):
-        long = combine(starts[-1:], starts[-2] + outgrown)
-        starts = torch.cat([entering[None], starts[:-2], long])
-        entered.append(entering)
-        ended.append(reduce(starts + ending, 0))
-        entering = reduce(ended[-1].T[:, :, None] + transitions, 0)
-    return torch.stack(entered, dim=1), torch.stack(ended, dim=1)
+    endings = torch.cat([_by_last_sentence(short), closing[:, None]], dim=1).numpy()
+    outgrown, changes = _delay(opening, short.shape[1]).numpy(), transitions.numpy()
+    entered, ended = numpy.zeros((2, len(opening) + 1, *opening.shape[1:]), changes.dtype)
+    # Row l is what was entered l sentences ago. The last row gathers all earlier starts.
+    starts = numpy.full_like(endings[0], IMPOSSIBLE)
+    for at, ending in enumerate(endings):
+        combine(starts[-1], starts[-2] + outgrown[at], out=starts[-1])
+        starts[1:-1], starts[0] = starts[:-2], entered[at]
+        last = combine.reduce(starts + ending, out=ended[at])
+        combine.reduce(last.T[:, :, None] + changes, out=entered[at + 1])
+    return torch.tensor(entered[:-1]).transpose(0, 1), torch.tensor(ended[:-1]).transpose(0, 1)
 
 
 def _sums(

@@ -133,11 +133,18 @@ def test_both_evaluate_commands_print_every_kind_of_score(
 ):
     status, table, _ = command("evaluate", tiny_path, corpus, "--output", "scores.json")
     scores = json.loads((tmp_path / "scores.json").read_text())
-    (row,) = [line for line in table.splitlines() if line.startswith("roles, weighted")]
+    (row,) = [line for line in table.splitlines() if line.startswith("roles, weighted ")]
     assert status == 0
     assert row.split()[2:] == [
         f"{scores[setting]['cats_score']:.3f}" for setting in ("gold_sentences", "raw_text")
     ]
+    for setting in scores.values():
+        low, high = setting["intervals"]["weighted"]
+        assert low <= setting["cats_score"] <= high and f"{low:.3f} to {high:.3f}" in table
+        rows = setting["confusion"]
+        right = sum(row.get(role, 0) for role, row in rows.items())
+        total = sum(sum(row.values()) for row in rows.values())
+        assert right / total == pytest.approx(setting["cats_micro_f"])
     stock = spacy.cli.evaluate(str(tiny_path), corpus, silent=False)
     printed = capfd.readouterr().out
     assert all(name in printed for name in ("SENT F", "role weighted F1", "SPAN F", "RPC"))

@@ -11,8 +11,8 @@ from spacy.util import load_model_from_config
 
 from spacy_rrl.errors import InputError
 from spacy_rrl.experiments.grid import plan_runs, read_grid
-from spacy_rrl.experiments.statistics import estimate, mcnemar
 from spacy_rrl.experiments.table import write_up
+from spacy_rrl.statistics import estimate, mcnemar
 from spacy_rrl.training import assets
 from spacy_rrl.training.corpus import gold_sentence_corpus
 

@@ -7,7 +7,7 @@ import spacy
 from checks import assert_whole
 
 
-def test_the_demo_workflow_builds_a_working_wheel(root, tmp_path, judgment):
+def test_the_demo_workflow_builds_working_wheels(root, tmp_path, judgment):
     project = tmp_path / "my project"
     shutil.copytree(root / "configs", project / "configs")
     shutil.copytree(root / "assets/demo", project / "assets/demo")
@@ -16,11 +16,12 @@ def test_the_demo_workflow_builds_a_working_wheel(root, tmp_path, judgment):
 
     written = {path.name for path in project.iterdir() if path.is_dir() and any(path.iterdir())}
     assert written == {"assets", "configs", "demo"}
-    (wheel,) = project.glob("demo/packages/*/dist/en_rrl_demo-*.whl")
-    zipfile.ZipFile(wheel).extractall(tmp_path / "site")
-    (config,) = tmp_path.glob("site/en_rrl_demo/*/config.cfg")
-    assert "Kelapur" not in (config.parent / "vocab/strings.json").read_text()
-    nlp = spacy.load(config.parent)
-    assert nlp.meta["performance"]["cats_score"] > 0.6
-    assert nlp.resume_training().schedules
-    assert_whole(nlp(judgment), judgment)
+    for name in ("en_rrl_demo", "en_rrl_demo_sm"):
+        (wheel,) = project.glob(f"demo/packages/*/dist/{name}-*.whl")
+        zipfile.ZipFile(wheel).extractall(tmp_path / "site")
+        (config,) = tmp_path.glob(f"site/{name}/*/config.cfg")
+        assert "Kelapur" not in (config.parent / "vocab/strings.json").read_text()
+        nlp = spacy.load(config.parent)
+        assert nlp.meta["performance"]["cats_score"] > 0.6
+        assert nlp.resume_training().schedules
+        assert_whole(nlp(judgment), judgment)

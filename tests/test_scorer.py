@@ -34,6 +34,13 @@ def test_scores_worked_out_by_hand():
     assert scores["spans_sc_segmentation_f"] == 1
 
 
+def test_calibration_error_worked_out_by_hand():
+    pair = example(predicted="AAAAB", gold=["A", "B", "A", "B", None])
+    assert score_roles([pair])["cats_calibration_error"] is None
+    pair.predicted.spans["roles"].attrs["scores"] = [1.0, 0.9, 0.55, 0.55, 0.0]
+    assert score_roles([pair])["cats_calibration_error"] == pytest.approx((0.9 + 0.1) / 4)
+
+
 def test_documents_are_pooled():
     examples = [example(predicted="AAB", gold="AAA"), example(predicted="B", gold="B")]
     scores = score_roles(examples)

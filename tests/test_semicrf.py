@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from itertools import pairwise, product
 
+import numpy
 import pytest
 import torch
 from torch.testing import assert_close
@@ -79,6 +80,7 @@ def test_log_partition_and_its_gradient(case):
 def test_path_scores_and_the_best_path(case):
     scores, _, paths, totals = case
     assert_close(torch.stack([path_score(scores, path) for path in paths]), totals)
+    assert_close(path_score(scores, *paths), totals.sum())
     assert best_path(scores) == paths[totals.argmax()]
 
 
@@ -92,6 +94,16 @@ def test_marginals(case):
     posterior = Posterior(scores)
     assert_close(posterior.sentences, sentences)
     assert posterior.of(list(segments)).tolist() == pytest.approx(list(segments.values()))
+
+
+def test_paths_are_drawn_as_often_as_their_tempered_probability(case):
+    scores, _, paths, totals = case
+    tempered, rng = scores.tempered(2.5), numpy.random.default_rng(0)
+    posterior = Posterior(tempered)
+    counts = Counter(tuple(posterior.draw(rng)) for _ in range(400))
+    shares = [counts.pop(tuple(path), 0) / 400 for path in paths]
+    assert shares == pytest.approx((totals / 2.5).softmax(0).tolist(), abs=0.08)
+    assert not counts and tempered.cap == scores.cap
 
 
 def test_restricting_to_partly_known_labels(case):

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import RRLError
-from . import evaluate, experiment, label, project
+from . import evaluate, experiment, label, project, teaching
 from .shared import TAKES_OVERRIDES, messages
 
 app = typer.Typer(
@@ -21,6 +21,9 @@ app.command()(evaluate.benchmark)
 app.command(context_settings=TAKES_OVERRIDES)(experiment.experiment)
 app.command(context_settings=TAKES_OVERRIDES)(experiment.chunks)
 app.command()(experiment.translate)
+project.app.command()(teaching.calibrate)
+project.app.command()(teaching.teach)
+project.app.command()(teaching.robustness)
 app.add_typer(project.app, name="project")
 
 

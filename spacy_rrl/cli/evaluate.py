@@ -8,9 +8,7 @@ from wasabi import table
 
 from ..errors import InputError
 from ..export.files import check_not_an_input, open_output
-from .shared import CorpusFile, GpuId, load_pipeline
-
-ModelName = Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")]
+from .shared import CorpusFile, GpuId, ModelName, load_pipeline
 
 
 def evaluate(
@@ -22,7 +20,7 @@ def evaluate(
     gpu_id: GpuId = -1,
 ) -> None:
     """Score a pipeline with gold sentences, as the papers do, and from raw text."""
-    from ..training.evaluation import compare, rows
+    from ..training.evaluation import compare, reliability_rows, rows
 
     if output:
         check_not_an_input(output, [corpus])
@@ -33,8 +31,9 @@ def evaluate(
         scores = compare(nlp, corpus)
         if file:
             file.write(f"{json.dumps(scores, indent=2)}\n".encode())
-    header = ("F1", "gold sentences", "raw text")
-    typer.echo(table(rows(scores, roles.spans_key), header, divider=True, aligns=("l", "r", "r")))
+    for title, cells in (("F1", rows(scores, roles.spans_key)), ("", reliability_rows(scores))):
+        header = (title, "gold sentences", "raw text")
+        typer.echo(table(cells, header, divider=True, aligns=("l", "r", "r")))
 
 
 def benchmark(model: ModelName, corpus: CorpusFile, gpu_id: GpuId = -1) -> None:

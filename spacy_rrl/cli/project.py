@@ -61,10 +61,13 @@ def corrections(
     held_out: Annotated[
         float, typer.Option(min=0, max=1, help="The share kept for model selection.")
     ] = 0.15,
+    config: Annotated[
+        Path | None, typer.Option(exists=True, help="Copy this, with the pipeline's components.")
+    ] = None,
 ) -> None:
     """Write train.spacy, heldout.spacy, and a copy of the pipeline that has their labels."""
     from ..training.build import hold_out, read_build
-    from ..training.finetune import adopt_labels, in_sentences
+    from ..training.finetune import adopt_labels, in_sentences, write_config
 
     marked = read_build(export)
     nlp, _ = load_pipeline(base, gpu_id=-1)
@@ -73,6 +76,8 @@ def corrections(
     _write_corpora(output, train=train, heldout=heldout)
     messages.good(f"Labels: {', '.join(adopt_labels(nlp, docs))}")
     nlp.to_disk(output / "base")
+    if config:
+        write_config(config, nlp, output / "config.cfg")
 
 
 @app.command()

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 CorpusFile = Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")]
+ModelName = Annotated[str, typer.Argument(help="An installed pipeline, or its folder.")]
 GpuId = Annotated[int, typer.Option("--gpu-id", "-g", help="A GPU's number, or -1 for the CPU.")]
 
 

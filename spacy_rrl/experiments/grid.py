@@ -10,9 +10,9 @@ from thinc.api import Config
 
 from ..errors import InputError
 from ..reading.text import read_text
+from ..statistics import MEASURES
 from ..training.resume import CORPORA, fingerprint
 from .configs import read_config
-from .statistics import MEASURES
 
 CONFIG_FILE = "config.cfg"
 RESULT_FILE = "result.json"

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from statistics import stdev
 
 from ..errors import InputError
+from ..statistics import Document, Estimate, estimate, mcnemar, mean_of
 from .grid import RESULT_FILE, RESULT_SCHEMA, Grid, Run
-from .statistics import Document, Estimate, estimate, mcnemar, mean_of
 
 # So many of a grid's measures, from the first, get an interval.
 HEADLINE_MEASURES = 2

@@ -72,13 +72,18 @@ class Labeller:
         return Judgment(judgment.id, judgment.source, "", "too_long", message)
 
     def _label(self, judgments: list[Judgment]) -> list[Record]:
+        from ..pipeline.tokenizer import CachingTokenizer
+
         nlp, pipe = self.load()
+        if isinstance(nlp.tokenizer, CachingTokenizer):
+            for judgment in judgments:
+                nlp.tokenizer.cache_words(judgment.text)
         # The vocabulary would grow without end. A caller's own pipeline may be in use elsewhere.
         with nullcontext() if nlp is self._model else nlp.memory_zone():
             docs = [nlp.make_doc(judgment.text) for judgment in judgments]
             for doc, judgment in zip(docs, judgments, strict=True):
                 if not self._as_given:
-                    _start_sentences_at(doc, [one.start for one in judgment.paragraphs])
+                    _start_sentences_at_paragraphs(doc, judgment)
             return [
                 make_record(
                     judgment, doc.spans[pipe.sentences_key], doc.spans[pipe.spans_key], pipe.labels
@@ -87,12 +92,12 @@ class Labeller:
             ]
 
 
-def _start_sentences_at(doc: "Doc", paragraph_starts: list[int]) -> None:
+def _start_sentences_at_paragraphs(doc: "Doc", judgment: Judgment) -> None:
     """A numbered paragraph starts a sentence, of which its number is part."""
-    offsets, text = doc.to_array("IDX").astype("int64"), doc.text
+    offsets = doc.to_array("IDX").astype("int64")
     starts: Any = doc.to_array("SENT_START").astype("int64")
-    for start in paragraph_starts:
-        number = NUMBER_AND_SPACE.match(text, start)
+    for start in (paragraph.start for paragraph in judgment.paragraphs):
+        number = NUMBER_AND_SPACE.match(judgment.text, start)
         first = offsets.searchsorted(start)
         if number and first < len(offsets) and offsets[first] == start:
             starts[first + 1 : offsets.searchsorted(number.end(), "right")] = -1

@@ -27,7 +27,7 @@ HATCHED = {"RLC", "ARG_RESPONDENT", "PRE_NOT_RELIED", "NONE"}
 # For a user's own labels: these plain, and then hatched.
 OTHER_COLOURS = list(dict.fromkeys(COLOURS[1:-1]))
 # Chosen on held-out documents; docs/results.md says what it catches.
-DOUBTFUL = 0.8
+DOUBTFUL = 0.6
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 

@@ -13,11 +13,13 @@ N_POSITION_FEATURES = 4
 LOG_SCALE = 5
 
 
-def position_features(size: int, device: torch.device) -> Tensor:
-    """[size, 4]: relative position, log distance from each end, and log length."""
+def position_features(size: int, horizon: int | None, device: torch.device) -> Tensor:
+    """[size, 4]: relative position, log distance from each end, and log length. Distances and
+    lengths beyond the horizon count as that far, so that none is larger than any in training."""
+    farthest = min(size, horizon or size)
     index = torch.arange(size, device=device, dtype=torch.float32)
-    from_start = index.log1p() / LOG_SCALE
-    length = torch.full_like(index, math.log(size) / LOG_SCALE)
+    from_start = index.clamp(max=farthest).log1p() / LOG_SCALE
+    length = torch.full_like(index, math.log(farthest) / LOG_SCALE)
     return torch.stack([index / max(size - 1, 1), from_start, from_start.flip(0), length], dim=1)
 
 
@@ -29,11 +31,13 @@ class DocumentLayer(nn.Module):
         span_scorer: SpanScorerFactory,
         width: int,
         lstm_width: int,
+        horizon: int | None,
         *,
         n_inputs: int,
         n_labels: int,
     ) -> None:
         super().__init__()
+        self.horizon = horizon
         self.norm = nn.LayerNorm(n_inputs)
         self.projection = nn.Linear(n_inputs + N_POSITION_FEATURES, width)
         self.lstm = nn.LSTM(width, lstm_width, bidirectional=True)
@@ -43,7 +47,7 @@ class DocumentLayer(nn.Module):
     def forward(self, vectors: Tensor, dropout: float) -> tuple[Tensor, ...]:
         """Each sentence's label scores, followed by the parts of SpanScores."""
         drop = partial(nn.functional.dropout, p=dropout, training=self.training)
-        positions = position_features(len(vectors), vectors.device)
+        positions = position_features(len(vectors), self.horizon, vectors.device)
         inputs = torch.cat([drop(self.norm(vectors)), positions], dim=1)
         projected = nn.functional.gelu(self.projection(inputs))
         states = drop(torch.cat([self.lstm(projected)[0], projected], dim=1))

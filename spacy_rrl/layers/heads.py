@@ -41,8 +41,9 @@ def build_segmenter(
     span_scorer: Callable,
     width: int = 256,
     lstm_width: int = 160,
+    horizon: int | None = None,
 ) -> Head:
-    constructor = partial(DocumentLayer, span_scorer, width, lstm_width)
+    constructor = partial(DocumentLayer, span_scorer, width, lstm_width, horizon)
     return _head("role_segmenter", sentence_vectors, constructor)
 
 

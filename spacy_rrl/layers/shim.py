@@ -15,6 +15,8 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 from torch import nn
 
+from .weights import restored_weights, stored_weights
+
 if hasattr(os, "register_at_fork"):
     # A forked child inherits OpenMP's pool without its threads, and would wait on them for ever.
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
@@ -32,11 +34,13 @@ class ModuleShim(Shim):
         *,
         learn_rate_scales: dict[str, float] | None = None,
         stored_dtype: torch.dtype = torch.float32,
+        int8_embeddings: bool = False,
     ) -> None:
         super().__init__(None)
         self._constructor = constructor
         self._learn_rate_scales = learn_rate_scales or {}
         self._stored_dtype = stored_dtype
+        self._int8_embeddings = int8_embeddings
 
     @property
     def module(self) -> Any:
@@ -88,16 +92,12 @@ class ModuleShim(Shim):
     def to_bytes(self) -> bytes:
         if self._model is None:
             return srsly.msgpack_dumps({})
-        weights = {
-            name: tensor.to(
-                "cpu", self._stored_dtype if tensor.is_floating_point() else None, copy=True
-            )
-            for name, tensor in self._model.state_dict().items()
-        }
+        weights = stored_weights(self._model, self._stored_dtype, self._int8_embeddings)
         return srsly.msgpack_dumps({"spec": self.cfg, "weights": safetensors.torch.save(weights)})
 
     def from_bytes(self, data: bytes) -> "ModuleShim":
         saved: Any = srsly.msgpack_loads(data)
         if saved:
-            self.build(**saved["spec"]).load_state_dict(safetensors.torch.load(saved["weights"]))
+            weights = restored_weights(safetensors.torch.load(saved["weights"]))
+            self.build(**saved["spec"]).load_state_dict(weights)
         return self

@@ -1,14 +1,16 @@
 """A transformer's tokenizer, set up never to truncate, pad or obey special tokens in the text."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property, lru_cache
+from itertools import chain
 from typing import Any
 
 from tokenizers import Encoding, Tokenizer
-from transformers import AutoTokenizer
 
 from ..errors import InputError
+
+MOST_CACHED_WORDS = 2**16
 
 
 @dataclass
@@ -22,6 +24,8 @@ class WordPieces:
 
     @staticmethod
     def from_pretrained(name: str) -> "WordPieces":
+        from transformers import AutoTokenizer
+
         tokenizer: Any = AutoTokenizer.from_pretrained(name)
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise InputError(f"'{name}' has no tokenizer files, or they could not be downloaded.")
@@ -37,10 +41,13 @@ class WordPieces:
         return self._tokenizer.encode(text, add_special_tokens=False)
 
     def ids(self, sentences: Sequence[str]) -> list[list[int]]:
-        # With the space, BPE gives a first word the pieces that it has in running text.
-        texts = [f" {sentence}" for sentence in sentences]
-        encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
-        return [encoding.ids for encoding in encodings]
+        """No piece spans a space, so each distinct word is encoded once."""
+        return [[*chain.from_iterable(map(self._word_ids, text.split()))] for text in sentences]
+
+    @cached_property
+    def _word_ids(self) -> Callable[[str], list[int]]:
+        # With the space, BPE gives a word the pieces that it has in running text.
+        return lru_cache(MOST_CACHED_WORDS)(lambda word: self.encode(f" {word}").ids)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
@@ -52,4 +59,4 @@ class WordPieces:
 
     def __getstate__(self) -> dict[str, Any]:
         # A pickled Tokenizer forgets `encode_special_tokens`.
-        return {key: value for key, value in vars(self).items() if key != "_tokenizer"}
+        return asdict(self)

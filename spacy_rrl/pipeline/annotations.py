@@ -14,6 +14,8 @@ from ..segments import Segment, merge_neighbours
 
 SEGMENTS_KEY = "sc"
 SENTENCES_KEY = "roles"
+# In the `attrs` of a reference's sentences: several labellings to learn from, in place of its own.
+DRAWS = "draws"
 
 
 def role_stretches(doc: Doc, *, spans_key: str, sentences_key: str) -> list[Segment[str]]:

@@ -11,6 +11,7 @@ from .role_pipe import (
     SCORE_WEIGHTS,
     SENTENCE_VECTORS,
     SHARED_CONFIG,
+    Labelling,
     Prediction,
     RolePipe,
     Scores,
@@ -44,8 +45,8 @@ def make_categorizer(
 
 
 class Categorizer(RolePipe):
-    def _decode(self, scores: Scores) -> Prediction:
-        probabilities = scores[0].double().softmax(1).numpy()
+    def decode(self, scores: Scores, temperature: float) -> Prediction:
+        probabilities = (scores[0].double() / temperature).softmax(1).numpy()
         segments = longest_runs(probabilities.argmax(1).tolist())
         segment_scores = []
         for start, end, label in segments:
@@ -55,5 +56,5 @@ class Categorizer(RolePipe):
             segment_scores.append(float(column[start:end].prod() * outside))
         return Prediction(segments, segment_scores, probabilities.max(1).tolist())
 
-    def _loss(self, scores: Scores, gold: list[int | None]) -> Tensor:
-        return sentence_loss(scores[0], gold)
+    def _loss(self, scores: Scores, targets: list[Labelling]) -> Tensor:
+        return sentence_loss(scores[0], targets)

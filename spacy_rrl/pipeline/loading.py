@@ -5,11 +5,12 @@ import os
 import spacy
 import torch
 from spacy.language import Language
+from spacy.tokens import Doc
 from thinc import compat
 from thinc.api import require_gpu, set_gpu_allocator
 
 from ..errors import ComponentError, MissingModelError, RRLError
-from .role_pipe import RolePipe
+from .role_pipe import RolePipe, Scores
 
 
 def load_model(name: str | os.PathLike[str]) -> Language:
@@ -42,3 +43,9 @@ def role_pipes(nlp: Language) -> list[RolePipe]:
 
 def last_role_pipe(nlp: Language) -> RolePipe:
     return role_pipes(nlp)[-1]
+
+
+def head_scores(nlp: Language, doc: Doc) -> Scores:
+    """What the last role component's model makes of a Doc whose sentences are set."""
+    pipes = role_pipes(nlp)
+    return pipes[-1].model.predict([nlp(doc, disable=[pipe.name for pipe in pipes])])[0]

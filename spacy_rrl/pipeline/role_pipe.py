@@ -18,10 +18,12 @@ from ..layers.sentences import sentence_offsets, sentence_tokens
 from ..metrics import covering_labels
 from ..roles import ROLES
 from ..segments import Segment, labels_of
-from .annotations import SEGMENTS_KEY, SENTENCES_KEY, role_stretches
+from .annotations import DRAWS, SEGMENTS_KEY, SENTENCES_KEY, role_stretches
 from .trained import TrainedPipe
 
 Scores = tuple[Tensor, ...]
+# Each sentence's label index. None stands for a role that is not known.
+Labelling = list[int | None]
 
 SENTENCE_VECTORS = {
     "@architectures": "spacy-rrl.SentencePooling.v1",
@@ -75,6 +77,15 @@ class RolePipe(TrainedPipe):
     def label_data(self) -> list[str]:
         return list(self.labels)
 
+    @property
+    def temperature(self) -> float:
+        """Divides the model's scores before they become probabilities. It changes no role."""
+        return self.cfg.get("temperature", 1.0)
+
+    @temperature.setter
+    def temperature(self, value: float) -> None:
+        self.cfg["temperature"] = value
+
     def add_label(self, label: str) -> int:
         if label in self.labels:
             return 0
@@ -97,7 +108,7 @@ class RolePipe(TrainedPipe):
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         self._require_training()
         outputs = self.model.predict(list(docs))
-        return [self._decode(scores) if scores else Prediction() for scores in outputs]
+        return [self.decode(one, self.temperature) if one else Prediction() for one in outputs]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: Sequence[Prediction]) -> None:
         labels = self.labels
@@ -125,12 +136,12 @@ class RolePipe(TrainedPipe):
         losses = []
         gradients: list[Scores] = []
         for example, scores in zip(examples, outputs, strict=True):
-            gold = self._gold_labels(example)
-            if all(label is None for label in gold):
+            targets = self._targets(example)
+            if all(label is None for labelling in targets for label in labelling):
                 gradients.append(())
                 continue
             leaves = tuple(tensor.detach().requires_grad_() for tensor in scores)
-            loss = self._loss(leaves, gold) / n_sentences
+            loss = self._loss(leaves, targets) / n_sentences
             gradients.append(torch.autograd.grad(loss, leaves, materialize_grads=True))
             losses.append(loss.item())
         return (sum(losses) if losses else None), gradients
@@ -161,11 +172,15 @@ class RolePipe(TrainedPipe):
         kwargs.update(spans_key=self.spans_key, sentences_key=self.sentences_key)
         return super().score(examples, **kwargs)
 
-    def _decode(self, scores: Scores) -> Prediction:
+    def gold_labels(self, example: Example) -> Labelling:
+        roles = covering_labels(sentence_offsets(example.predicted), self._gold(example))
+        return self._indices(roles)
+
+    def decode(self, scores: Scores, temperature: float) -> Prediction:
         raise NotImplementedError
 
-    def _loss(self, scores: Scores, gold: list[int | None]) -> Tensor:
-        """One document's loss. None stands for a sentence whose role is not known."""
+    def _loss(self, scores: Scores, targets: list[Labelling]) -> Tensor:
+        """One document's mean loss over these labellings."""
         raise NotImplementedError
 
     def _backpropagate(self, examples: list[Example]) -> float | None:
@@ -184,8 +199,13 @@ class RolePipe(TrainedPipe):
             example.reference, spans_key=self.spans_key, sentences_key=self.sentences_key
         )
 
-    def _gold_labels(self, example: Example) -> list[int | None]:
-        roles = covering_labels(sentence_offsets(example.predicted), self._gold(example))
+    def _targets(self, example: Example) -> list[Labelling]:
+        sentences = example.reference.spans.get(self.sentences_key)
+        if sentences is not None and DRAWS in sentences.attrs:
+            return [self._indices(draw) for draw in sentences.attrs[DRAWS]]
+        return [self.gold_labels(example)]
+
+    def _indices(self, roles: Sequence[str | None]) -> Labelling:
         indices = {label: index for index, label in enumerate(self.labels)}
         if unknown := {role for role in roles if role and role not in indices}:
             raise RRLError(
@@ -195,9 +215,10 @@ class RolePipe(TrainedPipe):
         return [indices[role] if role else None for role in roles]
 
 
-def sentence_loss(scores: Tensor, gold: list[int | None]) -> Tensor:
-    targets = torch.tensor([-1 if label is None else label for label in gold])
-    return torch.nn.functional.cross_entropy(scores, targets, ignore_index=-1, reduction="sum")
+def sentence_loss(scores: Tensor, targets: list[Labelling]) -> Tensor:
+    labels = torch.tensor([[-1 if label is None else label for label in one] for one in targets]).T
+    chosen = scores.log_softmax(1).gather(1, labels.clamp(min=0))
+    return -chosen[labels >= 0].sum() / len(targets)
 
 
 def _explain_roles() -> None:

@@ -15,6 +15,7 @@ from .role_pipe import (
     SCORE_WEIGHTS,
     SENTENCE_VECTORS,
     SHARED_CONFIG,
+    Labelling,
     Prediction,
     RolePipe,
     Scores,
@@ -55,20 +56,20 @@ class Segmenter(RolePipe):
         super().__init__(vocab, model, name, **settings)
         self.sentence_loss_weight = sentence_loss_weight
 
-    def _decode(self, scores: Scores) -> Prediction:
+    def decode(self, scores: Scores, temperature: float) -> Prediction:
         span_scores = SpanScores(*scores[1:])
-        posterior = Posterior(span_scores)
+        posterior = Posterior(span_scores.tempered(temperature))
         segments = merge_neighbours(best_path(span_scores))
         labels = torch.tensor(labels_of(segments))
         sentence_scores = posterior.sentences.gather(1, labels[:, None])[:, 0]
         return Prediction(segments, posterior.of(segments).tolist(), sentence_scores.tolist())
 
-    def _loss(self, scores: Scores, gold: list[int | None]) -> Tensor:
+    def _loss(self, scores: Scores, targets: list[Labelling]) -> Tensor:
         """The CRF's negative log likelihood, and a softmax loss on its sentence scores."""
         span_scores = SpanScores(*scores[1:])
-        if None in gold:
-            gold_score = log_partition(span_scores.restricted(gold))
+        if any(None in labels for labels in targets):
+            total = sum(log_partition(span_scores.restricted(labels)) for labels in targets)
         else:
-            gold_score = path_score(span_scores, span_scores.path_of(gold))  # type: ignore[arg-type]
-        auxiliary = self.sentence_loss_weight * sentence_loss(scores[0], gold)
-        return log_partition(span_scores) - gold_score + auxiliary
+            total = path_score(span_scores, *map(span_scores.path_of, targets))  # type: ignore[arg-type]
+        auxiliary = self.sentence_loss_weight * sentence_loss(scores[0], targets)
+        return log_partition(span_scores) - total / len(targets) + auxiliary

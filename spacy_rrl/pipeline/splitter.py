@@ -49,15 +49,7 @@ class Splitter(TrainedPipe):
     def predict(self, docs: Iterable[Doc]) -> list[Indices]:
         """The tokens that start a sentence, in each Doc."""
         self._require_training()
-        ops = self.model.ops
-        starts = []
-        for doc in docs:
-            tokens, features = find_candidates(doc)
-            if len(tokens):
-                probabilities = ops.to_numpy(ops.sigmoid(self.model.predict(features)))
-                tokens = tokens[probabilities[:, 0] > self.threshold]
-            starts.append(_join_paragraph_numbers(doc, tokens))
-        return starts
+        return [self._starts(doc) for doc in docs]
 
     def set_annotations(self, docs: Iterable[Doc], starts: Sequence[Indices]) -> None:
         for doc, tokens in zip(docs, starts, strict=True):
@@ -70,6 +62,17 @@ class Splitter(TrainedPipe):
     ) -> None:
         self.model.initialize()
         self.cfg["trained"] = False
+
+    def _starts(self, doc: Doc) -> Indices:
+        given = doc.to_array("SENT_START")
+        if given.all():
+            return numpy.flatnonzero(given == 1)
+        tokens, features = find_candidates(doc)
+        if len(tokens):
+            ops = self.model.ops
+            probabilities = ops.to_numpy(ops.sigmoid(self.model.predict(features)))
+            tokens = tokens[probabilities[:, 0] > self.threshold]
+        return _join_paragraph_numbers(doc, tokens)
 
     def _backpropagate(self, examples: list[Example]) -> float | None:
         features, truths = [], []

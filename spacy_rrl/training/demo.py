@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..reading.text import read_text
 
 DOCUMENT_COUNTS = {"train.json": 30, "dev.json": 5}
+UNLABELLED_COUNT = 20
 SPECIAL_TOKENS = {
     f"{kind}_token": f"[{kind.upper()}]" for kind in ("pad", "unk", "cls", "sep", "mask")
 }
@@ -25,7 +26,8 @@ def write_demo_project(project: Path, folder: Path) -> None:
         raise InputError("Run this in the checkout, where project.yml is.")
     shutil.copytree(project / "configs", folder / "configs", dirs_exist_ok=True)
     shutil.copyfile(project / "project.yml", folder / "project.yml")
-    shutil.copyfile(project / "assets/demo/meta.json", folder / "configs/meta.json")
+    for name in ("meta.json", "meta_sm.json"):
+        shutil.copyfile(project / "assets/demo/meta.json", folder / "configs" / name)
     templates = json.loads(read_text(project / "assets/demo/templates.json"))
     rng = random.Random(0)
     (folder / "assets/build").mkdir(parents=True, exist_ok=True)
@@ -35,6 +37,10 @@ def write_demo_project(project: Path, folder: Path) -> None:
         (folder / "assets/build" / name).write_text(json.dumps(tasks))
         texts += [task["data"]["text"] for task in tasks]
     write_tiny_encoder(texts, folder / "encoder")
+    (folder / "assets/unlabelled").mkdir(exist_ok=True)
+    for number in range(UNLABELLED_COUNT):
+        text = invent_judgment(templates, rng)["data"]["text"]
+        (folder / f"assets/unlabelled/{number}.txt").write_text(text, encoding="utf-8")
 
 
 def invent_judgment(templates: dict[str, Any], rng: random.Random) -> dict[str, Any]:

@@ -3,9 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import load_config
 
 from ..layers.sentences import sentence_offsets
 from ..pipeline.annotations import SENTENCES_KEY, annotated_doc
@@ -39,3 +41,11 @@ def adopt_labels(nlp: Language, docs: Sequence[Doc]) -> tuple[str, ...]:
         if not found <= set(pipe.labels):
             pipe.set_labels(sorted(found))
     return pipes[-1].labels
+
+
+def write_config(template: Path, nlp: Language, path: Path) -> None:
+    """The template, with this pipeline's components."""
+    config = load_config(template)
+    config["nlp"]["pipeline"] = nlp.pipe_names
+    config["components"] = {name: {"source": "${paths.base}"} for name in nlp.pipe_names}
+    config.to_disk(path, interpolate=False)

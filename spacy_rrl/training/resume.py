@@ -22,7 +22,7 @@ from tqdm import tqdm
 from ..export.files import replace_when_done
 from .corpus import corpus_digest
 
-CORPORA = ("train", "dev", "test")
+CORPORA = ("train", "dev", "test", "taught")
 
 
 def resuming_logger(directory: Path | None, every: int = 50) -> Callable:

@@ -6,8 +6,8 @@ from typing import NamedTuple, TypedDict
 
 import numpy
 
-from ..metrics import Counts, RoleTallies, Values, macro_f, micro_f, weighted_f
-from ..segments import Segment, merge_neighbours
+from .metrics import Counts, RoleTallies, Values, macro_f, micro_f, weighted_f
+from .segments import Segment, merge_neighbours
 
 # For each measure, which of the RoleTallies it reads, and how.
 MEASURES: dict[str, tuple[str, Callable[[Counts], Values]]] = {
@@ -44,11 +44,14 @@ class Estimate(NamedTuple):
 
 
 def estimate(documents: Sequence[Document]) -> dict[str, Estimate]:
+    return estimate_from([_tallies(document) for document in documents])
+
+
+def estimate_from(by_document: Sequence[RoleTallies]) -> dict[str, Estimate]:
     """Every run over the same documents gets the same resamples, so differences are paired."""
-    size = len(documents)
+    size = len(by_document)
     draws = numpy.random.default_rng(0).multinomial(size, [1 / size] * size, RESAMPLES)
     weights = numpy.vstack([numpy.ones(size, dtype="int64"), draws])
-    by_document = [_tallies(document) for document in documents]
     estimates = {}
     for measure, (kind, score) in MEASURES.items():
         tallies = [getattr(tallies, kind) for tallies in by_document]
