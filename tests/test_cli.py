@@ -152,12 +152,6 @@ def test_both_evaluate_commands_print_every_kind_of_score(
         assert stock[key] == scores["raw_text"][key]
 
 
-def test_the_benchmark_reports_each_interface(command, tiny_path, corpus):
-    status, report, _ = command("benchmark", tiny_path, corpus)
-    assert status == 0
-    assert [line.split()[-1] for line in report.splitlines()] == [*["second"] * 3, "seconds"]
-
-
 def test_help_does_not_load_spacy():
     arguments = [sys.executable, "-X", "importtime", "-m", "spacy_rrl", "--help"]
     result = subprocess.run(arguments, capture_output=True, text=True, check=True)

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import RRLError
-from . import evaluate, experiment, label, project, teaching
+from . import benchmark, evaluate, experiment, label, project, teaching
 from .shared import TAKES_OVERRIDES, messages
 
 app = typer.Typer(
@@ -17,7 +17,7 @@ app = typer.Typer(
 app.command()(label.label)
 app.command()(label.export)
 app.command()(evaluate.evaluate)
-app.command()(evaluate.benchmark)
+app.command()(benchmark.benchmark)
 app.command(context_settings=TAKES_OVERRIDES)(experiment.experiment)
 app.command(context_settings=TAKES_OVERRIDES)(experiment.chunks)
 app.command()(experiment.translate)

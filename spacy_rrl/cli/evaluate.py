@@ -34,14 +34,3 @@ def evaluate(
     for title, cells in (("F1", rows(scores, roles.spans_key)), ("", reliability_rows(scores))):
         header = (title, "gold sentences", "raw text")
         typer.echo(table(cells, header, divider=True, aligns=("l", "r", "r")))
-
-
-def benchmark(model: ModelName, corpus: CorpusFile, gpu_id: GpuId = -1) -> None:
-    """Time a pipeline on the corpus's raw text. Run it on an idle machine."""
-    from ..training.benchmark import timings
-    from ..training.corpus import gold_sentence_corpus
-
-    nlp, roles = load_pipeline(model, gpu_id)
-    texts = [example.text for example in gold_sentence_corpus(corpus)(nlp)]
-    for name, value in timings(nlp, texts, len(roles.labels)):
-        typer.echo(f"{name}: {value}")

@@ -7,7 +7,7 @@ from wasabi import table
 
 from ..errors import InputError
 from ..export.files import check_not_an_input, open_output
-from .shared import CorpusFile, GpuId, config_overrides, messages, use_gpu
+from .shared import CorpusFile, GpuId, check_plot_format, config_overrides, messages, use_gpu
 
 
 def experiment(
@@ -69,11 +69,11 @@ def chunks(
 
     Further options override every config, as in `spacy train`.
     """
-    from ..experiments.chunk_report import HEADER, PLOT_FORMATS, count_chunks, plot_chunks
+    from ..experiments.chunk_report import HEADER, count_chunks, plot_chunks
     from ..experiments.configs import read_config
 
-    if plot and plot.suffix.lower() not in PLOT_FORMATS:
-        raise InputError(f"--plot must end in one of {', '.join(PLOT_FORMATS)}; got {plot}.")
+    if plot:
+        check_plot_format(plot)
     overrides = config_overrides(context)
     distinct = len({path.stem for path in configs}) == len(configs)
     layouts = {

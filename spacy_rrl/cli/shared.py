@@ -8,11 +8,14 @@ import typer
 from tqdm import tqdm
 from wasabi import Printer
 
+from ..errors import InputError
+
 if TYPE_CHECKING:
     from spacy.language import Language
 
     from ..pipeline.role_pipe import RolePipe
 
+PLOT_FORMATS = (".png", ".svg", ".pdf")
 TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 CorpusFile = Annotated[Path, typer.Argument(help="Labelled judgments, as a .spacy file.")]
@@ -37,6 +40,11 @@ def config_overrides(context: typer.Context) -> dict[str, Any]:
     from spacy.cli._util import parse_config_overrides
 
     return parse_config_overrides(context.args)
+
+
+def check_plot_format(plot: Path) -> None:
+    if plot.suffix.lower() not in PLOT_FORMATS:
+        raise InputError(f"--plot must end in one of {', '.join(PLOT_FORMATS)}; got {plot}.")
 
 
 def use_gpu(gpu_id: int) -> None:

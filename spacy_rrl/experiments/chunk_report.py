@@ -17,7 +17,6 @@ from ..layers.span_getter import planner_of
 from ..layers.wordpieces import WordPieces
 from ..training.corpus import gold_sentence_corpus
 
-PLOT_FORMATS = (".png", ".svg", ".pdf")
 HEADER = ("layout", "chunks", "sentences", "padding", "shared", "mostly padding", "cut")
 
 

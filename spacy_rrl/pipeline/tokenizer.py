@@ -27,7 +27,7 @@ class CachingTokenizer(Tokenizer):
     def cache_words(self, text: str) -> None:
         """Tokenize each repeated word alone. A memory zone caches nothing, so call it first."""
         room = MOST_CACHED_WORDS - len(self._cached)
-        if room > 0 and not self.vocab.in_memory_zone:  # type: ignore[attr-defined]
+        if room > 0 and not self.vocab.in_memory_zone:
             self.max_cache_size = 2 * MOST_CACHED_WORDS
             counts = Counter(text.split())
             new = [word for word in counts.keys() - self._cached if counts[word] > 1][:room]
