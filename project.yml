@@ -6,7 +6,7 @@ description: >
 
 vars:
   name: "rrl_legal"
-  version: "0.1.0"
+  version: "0.2.0"
   # A GPU's number, or -1 for the CPU.
   gpu_id: -1
   # Where BUILD's train.json and dev.json are, or are to be downloaded.

@@ -7,14 +7,16 @@ import pytest
 import spacy
 import torch
 from checks import assert_whole
+from spacy.cli.train import train
 
 import spacy_rrl
 from spacy_rrl.pipeline.annotations import annotated_doc
 from spacy_rrl.segments import Segment
 from spacy_rrl.training.build import read_build
 from spacy_rrl.training.bva import write_bva
+from spacy_rrl.training.corpus import gold_sentence_corpus
 from spacy_rrl.training.fidelity import fidelity
-from spacy_rrl.training.finetune import adopt_labels, in_sentences
+from spacy_rrl.training.finetune import adopt_labels, in_sentences, write_config
 
 OURS = {"PREAMBLE": "Caption", "RPC": "Order"}
 
@@ -38,6 +40,17 @@ def test_the_workflow_learns_new_labels(root, tmp_path, tasks, tiny_path, judgme
     assert_whole(doc, judgment)
     assert nlp.get_pipe("rrl_segmenter").labels == ("Body", "Caption", "Order")
     assert "## Body" in spacy_rrl.brief(doc) and "Body" in spacy_rrl.view(doc).html
+
+
+def test_the_small_pipeline_can_be_fine_tuned(root, corpus, tmp_path):
+    (base,) = root.glob("pipelines/en_rrl_legal_sm/en_rrl_legal_sm/*-*")
+    nlp = spacy.load(base)
+    write_config(root / "configs/finetune.cfg", nlp, tmp_path / "config.cfg")
+    paths = {"paths.base": str(base), "paths.train": str(corpus), "paths.dev": str(corpus)}
+    overrides = {**paths, "paths.checkpoints": None, "training.max_steps": 40}
+    train(tmp_path / "config.cfg", tmp_path, overrides=overrides)
+    before = nlp.evaluate(gold_sentence_corpus(corpus)(nlp))["cats_score"]
+    assert spacy.load(tmp_path / "model-best").meta["performance"]["cats_score"] > before
 
 
 @pytest.mark.parametrize("name", ["rrl_categorizer", "rrl_segmenter"])

@@ -1,10 +1,11 @@
-"""en_rrl_legal itself, on invented text."""
+"""Both shipped pipelines, on invented text."""
 
 import multiprocessing
 import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import spacy
 from checks import assert_whole, roles
 from spacy.tokens import DocBin
 
@@ -22,6 +23,12 @@ AWKWARD_TEXTS = {
     "crlf": "\r\nThe appeal fails.\r\n\r\nIt is dismissed.\r\n",
     "no word pieces": "\x00 \u200b. \xad",
 }
+
+
+@pytest.fixture(scope="module", params=["en_rrl_legal", "en_rrl_legal_sm"])
+def shipped(request, root):
+    (config,) = root.glob(f"pipelines/{request.param}/{request.param}/*/config.cfg")
+    return spacy.load(config.parent)
 
 
 @pytest.fixture(scope="module")

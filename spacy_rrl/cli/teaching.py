@@ -38,7 +38,7 @@ def teach(
     ),
     limit: Annotated[int, typer.Option(min=0, help="Take only so many; 0 takes all.")] = 0,
     draws: Annotated[int, typer.Option(min=1, help="Labellings of each judgment.")] = 32,
-    temperature: Annotated[float, typer.Option(min=0.01, help="Under 1, draws vary less.")] = 1.0,
+    temperature: Annotated[float, typer.Option(min=0.01, help="Under 1, draws vary less.")] = 0.6,
     gpu_id: GpuId = -1,
 ) -> None:
     """Have trained pipelines label judgments for a student. Run it again to resume."""
