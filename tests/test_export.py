@@ -129,7 +129,8 @@ def test_a_brief_quotes_and_cites_within_its_length(record, words):
     assert len(quoted) == brief.count("\n- ")
     assert all(sentence in record["text"] for sentence in quoted)
     assert sum(len(sentence.split()) for sentence in quoted) <= words
-    assert ("the appeal is allowed" in brief) == (words > 5)
+    decision = brief.partition("## Decision")[2]
+    assert bool(re.search("appeal is allowed|appellant is acquitted", decision)) == (words > 5)
     assert ("*None" in brief) == (words < 150)
 
 

@@ -22,7 +22,7 @@ from tqdm import tqdm
 from ..export.files import replace_when_done
 from .corpus import corpus_digest
 
-CORPORA = ("train", "dev", "test", "taught")
+CORPORA = ("train", "dev", "test")
 
 
 def resuming_logger(directory: Path | None, every: int = 50) -> Callable:
@@ -42,7 +42,7 @@ def fingerprint(config: Config) -> str:
     """Names a run: the same config on the same corpus files."""
     config = config.interpolate()
     digest = hashlib.sha256(config.to_str().encode())
-    for name in sorted(filter(None, (config["paths"].get(key) for key in CORPORA))):
+    for name in sorted(filter(None, map(config["paths"].get, [*CORPORA, "taught"]))):
         digest.update(corpus_digest(Path(name)))
     return digest.hexdigest()[:16]
 
