@@ -9,13 +9,13 @@ from typing import Any
 import numpy
 import torch
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
 from ..errors import RRLError
 from .sentences import sentence_texts
-from .shim import ModuleShim
+from .shim import ModuleShim, with_backprop
 from .wordpieces import WordPieces
 
 # These two bound the memory that a document takes, whatever its length.
@@ -124,11 +124,4 @@ def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Any], 
     shim: Any = model.shims[0]
     pieces = [shim.module.wordpieces.ids(sentence_texts(doc)) for doc in docs]
     vectors = [shim((sentences,), is_train)[0] for sentences in pieces]
-
-    def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        for rows, gradient in zip(vectors, gradients, strict=True):
-            if len(rows):
-                rows.backward(xp2torch(gradient))
-        return docs
-
-    return [torch2xp(rows.detach()) for rows in vectors], backprop
+    return with_backprop(vectors, docs)

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, torch2xp
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
@@ -22,7 +22,7 @@ from ..errors import RRLError
 from .hsln import WordPooling
 from .pretrained import PretrainedModule, load_pretrained
 from .sentences import sentence_texts
-from .shim import ModuleShim
+from .shim import ModuleShim, with_backprop
 
 BATCH_SIZE = 16
 SMALLEST_DEVIATION = 0.01
@@ -185,11 +185,4 @@ def _pool(
     frozen, pooling = model.shims
     dropout = model.attrs["dropout_rate"]
     vectors = [pooling((source.states(frozen, doc), dropout), is_train)[0] for doc in docs]
-
-    def backprop(gradients: list[Floats2d]) -> list[Doc]:
-        for rows, gradient in zip(vectors, gradients, strict=True):
-            if len(rows):
-                rows.backward(xp2torch(gradient))
-        return docs
-
-    return [torch2xp(rows.detach()) for rows in vectors], backprop
+    return with_backprop(vectors, docs)

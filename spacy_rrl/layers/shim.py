@@ -101,3 +101,15 @@ class ModuleShim(Shim):
             weights = restored_weights(safetensors.torch.load(saved["weights"]))
             self.build(**saved["spec"]).load_state_dict(weights)
         return self
+
+
+def with_backprop(outputs: list[torch.Tensor], inputs: Any) -> tuple[list[Any], Callable]:
+    """What the forward pass of a Thinc layer returns, if its inputs have no gradient."""
+
+    def backprop(gradients: list[Any]) -> Any:
+        for rows, gradient in zip(outputs, gradients, strict=True):
+            if len(rows):
+                rows.backward(xp2torch(gradient))
+        return inputs
+
+    return [torch2xp(rows.detach()) for rows in outputs], backprop
