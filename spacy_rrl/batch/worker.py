@@ -1,6 +1,7 @@
 """The process that reads and labels. It is apart so that a file can crash or hang nothing else."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -64,6 +65,7 @@ def _answer(task: Task, items: list[Item], send: Send) -> Answer:
         raise RRLError(f"A worker has spacy-rrl {__version__}, and this is {settings.version}.")
     labeller = _labeller(task.model, settings.model_digest, settings.as_given, task.gpu_id)
     if settings.roles:
+        _load(labeller)
         labeller.check_roles(settings.roles)
     # Several workers' bars would overwrite one another.
     progress.is_muted = not task.is_alone
@@ -72,7 +74,7 @@ def _answer(task: Task, items: list[Item], send: Send) -> Answer:
         judgments = list(map(Reader(settings.as_given, settings.any_language), items))
     characters = sum(len(judgment.text) for judgment in judgments)
     if characters:
-        labeller.load()
+        _load(labeller)
         _use_threads(task.threads)
     with _within(task.timeout * (1 + characters / CHARACTERS_A_TIMEOUT), send, times):
         records = labeller.records(judgments)
@@ -89,6 +91,17 @@ def _labeller(model: str, digest: str, as_given: bool, gpu_id: int) -> Labeller:
 
         use_gpu(gpu_id)
     return Labeller(model, as_given)
+
+
+@lru_cache(maxsize=1)
+def _load(labeller: Labeller) -> None:
+    """Searching the libraries' objects for garbage would take a sixth of the start-up."""
+    gc.disable()
+    try:
+        labeller.load()
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def _use_threads(threads: int) -> None:

@@ -19,7 +19,7 @@ from .shim import ModuleShim, with_backprop
 from .wordpieces import WordPieces
 
 # These two bound the memory that a document takes, whatever its length.
-SENTENCES_A_BLOCK = 128
+SENTENCES_A_BLOCK = 512
 LONGEST_SENTENCE = 512
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel
+from transformers.initialization import no_init_weights
 
 from ..errors import RRLError
 from .shim import ModuleShim
@@ -27,7 +28,9 @@ class PretrainedModule(nn.Module):
         longest = min(self.wordpieces.max_length, config.max_position_embeddings)
         if c_len > longest:
             raise RRLError(f"c_len is {c_len}, but this encoder reads at most {longest}.")
-        self.transformer = AutoModel.from_config(config, dtype=torch.float32)
+        # Its weights are about to be loaded, and drawing random ones would slow every start.
+        with no_init_weights():
+            self.transformer = AutoModel.from_config(config, dtype=torch.float32)
         self.transformer.pooler = None
 
     @property

@@ -15,7 +15,7 @@ from .cleaning.cues import ends_sentence, is_prose, names_a_number
 from .judgment import Paragraph
 
 NUMBER = re.compile(
-    r"(?<![\d])(?:(?<=[\s“\"])|(?<=[a-z]{2}\.)|^)"
+    r"(?=[\d(\[])(?<!\d)(?:(?<=[\s“\"])|(?<=[a-z]{2}\.)|^)"
     r"(?P<open>[\[(]?)(?P<number>\d{1,4}(?:\.\d{1,2}){0,3})"
     r"(?P<close> ?\.|[)\]]\.?|(?=\s))(?=\s*[\"“\u2018'(\[]?[A-Z]|\s+[\d(\[])"
 )

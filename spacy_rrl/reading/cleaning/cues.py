@@ -32,7 +32,11 @@ def names_a_number(text: str) -> bool:
 
 
 def is_prose(text: str, words: int = 2) -> bool:
-    return sum(word not in LINKING_WORDS for word in LOWER_WORD.findall(text)) >= words
+    for word in LOWER_WORD.finditer(text):
+        words -= word[0] not in LINKING_WORDS
+        if not words:
+            return True
+    return False
 
 
 def interrupts(sheet: Sheet, start: int, end: int) -> bool:
