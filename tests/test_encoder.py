@@ -1,3 +1,4 @@
+import math
 import pickle
 import shutil
 
@@ -8,6 +9,7 @@ import torch
 from spacy.training import Example
 from transformers import AutoModel, AutoTokenizer
 
+from spacy_rrl.layers.chunk_encoder import GPU_ROWS
 from spacy_rrl.layers.pooling import build_sentence_pooling
 from spacy_rrl.layers.span_getter import (
     cohan_spans,
@@ -196,3 +198,19 @@ def test_unusable_settings_are_named(wordpiece_encoder, tmp_path):
     shutil.copy(f"{wordpiece_encoder}/config.json", tmp_path)
     with pytest.raises(ValueError, match="no tokenizer files"):
         WordPieces.from_pretrained(str(tmp_path))
+
+
+def test_a_gpus_batches_mix_documents_and_have_one_shape(encoder, judgment, monkeypatch):
+    nlp, shapes = pipeline(encoder, bf16=False, phrases=True), []
+    nlp.initialize()
+    texts = ["It is allowed.", judgment[:2000], "No costs."]
+    docs = [nlp(text) for text in texts]
+    module = nlp.get_pipe("transformer").model.shims[0].module
+    monkeypatch.setattr(type(module), "mixes_documents", True)
+    layer = module.transformer.encoder
+    layer.register_forward_pre_hook(lambda _, inputs: shapes.append(inputs[0].shape[:2]))
+    for together, alone in zip(nlp.pipe(texts), docs, strict=True):
+        states = [doc._.trf_data.tensors[0] for doc in (together, alone)]
+        numpy.testing.assert_allclose(*states, atol=1e-4)
+    n_chunks = sum(len(module.pack([span.text for span in doc.sents])) for doc in docs)
+    assert shapes == [(GPU_ROWS, GETTER["c_len"])] * math.ceil(n_chunks / (GPU_ROWS - 1))

@@ -12,8 +12,10 @@ from torch.utils.checkpoint import checkpoint
 from ..chunking import PackedChunk, Planner
 from ..errors import RRLError
 from ..progress import progress_bar
+from .int8 import use_int8
 from .phrases import PhraseDetector
 from .pretrained import PretrainedModule
+from .standardizer import RunningStandardizer
 
 # What is kept of a sentence: its chunk's CLS, the SEP after it, the mean of its own pieces and,
 # if asked for, its cue phrases.
@@ -22,6 +24,8 @@ STATES = ("cls", "sep", "mean", "phrases")
 MANY_PIECES = 100_000
 # One more pass through the encoder costs about as much as this many pieces.
 MOST_PADDING = 24
+# One is always padding: a batch with none would go to another attention kernel.
+GPU_ROWS = 32
 
 
 @dataclass(frozen=True)
@@ -32,10 +36,12 @@ class EncoderSettings:
     phrases: bool
     sub_batch: int
     bf16: bool
+    int8: bool
     attention: str | None
     frozen: tuple[str, ...]
     piece_dropout: float
     shift_chunks: bool
+    standardize: bool
 
     def __post_init__(self) -> None:
         if self.sub_batch < 1:
@@ -48,11 +54,21 @@ class ChunkEncoder(PretrainedModule):
         self.settings = settings
         if settings.attention:
             self.transformer.set_attn_implementation(settings.attention)
+        if settings.int8:
+            use_int8(self.transformer)
         for name in settings.frozen:
             self.transformer.get_submodule(name).requires_grad_(False)
         n_inputs = self.transformer.get_input_embeddings().embedding_dim
         self.phrases = PhraseDetector(n_inputs, self.width) if settings.phrases else None
         self.n_states = len(STATES) if settings.phrases else STATES.index("phrases")
+        size = self.n_states * self.width
+        self.scaling = RunningStandardizer(width=size) if settings.standardize else nn.Identity()
+
+    @property
+    def mixes_documents(self) -> bool:
+        """A GPU needs more chunks at once than one document has. Every batch then has one shape,
+        since rounding can depend on it."""
+        return self.transformer.device.type == "cuda" and not self.training
 
     def pack(self, sentences: Sequence[str], *, is_train: bool = False) -> list[PackedChunk]:
         shift = float(torch.rand(())) if is_train and self.settings.shift_chunks else 0.0
@@ -69,22 +85,27 @@ class ChunkEncoder(PretrainedModule):
         """
         settings, device = self.settings, self.transformer.device
         states = [torch.zeros(0, self.n_states, self.width, device=device)]
-        stops: Iterable[int] = range(len(chunks), 0, -settings.sub_batch)[::-1]
+        size = GPU_ROWS - 1 if self.mixes_documents else settings.sub_batch
+        stops: Iterable[int] = range(len(chunks), 0, -size)[::-1]
         if not self.training and sum(len(chunk.ids) for chunk in chunks) >= MANY_PIECES:
             stops = progress_bar(stops, desc="Labelling a long judgment", unit="batch")
         with self.autocast(settings.bf16):
             for stop in stops:
-                batch = chunks[max(stop - settings.sub_batch, 0) : stop]
+                batch = chunks[max(stop - size, 0) : stop]
                 ids = self._ids(batch).to(device)
                 if self.training and stop < len(chunks):
                     states.append(checkpoint(self._encode, ids, batch, use_reentrant=False))
                 else:
                     states.append(self._encode(ids, batch))
-        return torch.cat(states)
+        joined = torch.cat(states)
+        return self.scaling(joined.flatten(1)).view_as(joined)
 
     def _ids(self, chunks: Sequence[PackedChunk]) -> Tensor:
         pieces = self.wordpieces
         ids = self.pad([chunk.ids for chunk in chunks])
+        if self.mixes_documents:
+            room = [0, self.settings.planner.c_len - ids.shape[1], 0, GPU_ROWS - len(ids)]
+            return nn.functional.pad(ids, room, value=pieces.pad)
         if self.training:
             is_text = ~torch.isin(ids, torch.tensor([pieces.cls, pieces.sep, pieces.pad]))
             ids[is_text & (torch.rand(ids.shape) < self.settings.piece_dropout)] = pieces.mask
@@ -120,8 +141,8 @@ class ChunkEncoder(PretrainedModule):
     def _last_states(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
         """On a CPU padding costs as much as text, so rows of unlike length are read apart."""
         groups = _like_lengths(lengths)
-        if ids.is_cuda or len(groups) == 1:
-            return self.read(ids, lengths).last_hidden_state
+        if ids.is_cuda or self.mixes_documents or len(groups) == 1:
+            return self.read(ids, [*lengths, *[1] * (len(ids) - len(lengths))]).last_hidden_state
         states = torch.zeros(*ids.shape, self.width, device=ids.device)
         for rows in groups:
             longest = lengths[rows[0]]

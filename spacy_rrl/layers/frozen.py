@@ -23,9 +23,9 @@ from .hsln import WordPooling
 from .pretrained import PretrainedModule, load_pretrained
 from .sentences import sentence_texts
 from .shim import ModuleShim, with_backprop
+from .standardizer import Standardizer
 
 BATCH_SIZE = 16
-SMALLEST_DEVIATION = 0.01
 
 
 @dataclass(frozen=True)
@@ -71,23 +71,6 @@ class FrozenTransformer(PretrainedModule):
         if self.settings.means:
             states = [nn.functional.layer_norm(rows.mean(0), [self.n_outputs]) for rows in states]
         return [rows.bfloat16().view(torch.int16).numpy().tobytes() for rows in states]
-
-
-class Standardizer(nn.Module):
-    """A few of a transformer's features are huge and nearly constant. Left so, dropping them out
-    would make more noise than all the others make signal."""
-
-    def __init__(self, *, width: int) -> None:
-        super().__init__()
-        self.mean: Tensor = nn.Buffer(torch.zeros(width))
-        self.deviation: Tensor = nn.Buffer(torch.ones(width))
-
-    def fit(self, vectors: Tensor) -> None:
-        deviation, mean = torch.std_mean(vectors.to(self.mean), 0)
-        self.mean, self.deviation = mean, deviation.clamp(min=SMALLEST_DEVIATION)
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        return (vectors.to(self.mean) - self.mean) / self.deviation
 
 
 @dataclass

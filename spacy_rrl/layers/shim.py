@@ -15,6 +15,7 @@ import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device, torch2xp, xp2torch
 from torch import nn
 
+from .int8 import forget_int8
 from .weights import restored_weights, stored_weights
 
 if hasattr(os, "register_at_fork"):
@@ -72,6 +73,7 @@ class ModuleShim(Shim):
                 )
                 parameter.data.copy_(xp2torch(weights))
                 parameter.grad = None
+        forget_int8(self._model)
 
     @contextmanager
     def use_params(self, params: dict) -> Iterator[None]:
@@ -80,11 +82,13 @@ class ModuleShim(Shim):
             if (self.id, name) in params:
                 originals[parameter] = parameter.data.clone()
                 parameter.data.copy_(xp2torch(params[self.id, name]))
+        forget_int8(self._model)
         try:
             yield
         finally:
             for parameter, original in originals.items():
                 parameter.data.copy_(original)
+            forget_int8(self._model)
 
     def to_device(self, device_type: str, device_id: int) -> None:
         self._model.to("cpu" if device_type == "cpu" else f"cuda:{device_id}")

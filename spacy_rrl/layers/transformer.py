@@ -40,6 +40,9 @@ def build_chunk_encoder(
     frozen: list[str] | None = None,
     piece_dropout: float = 0.0,
     shift_chunks: bool = False,
+    standardize: bool = False,
+    int8: bool = False,
+    int8_embeddings: bool = False,
     transformer_config: dict[str, Any] | None = None,
 ) -> Model[list[Doc], FullTransformerBatch]:
     """The model for a stock `transformer` pipe. docs/components.md explains each setting."""
@@ -48,15 +51,18 @@ def build_chunk_encoder(
         phrases=phrases,
         sub_batch=sub_batch,
         bf16=bf16,
+        int8=int8,
         attention=attention,
         frozen=tuple(frozen or ()),
         piece_dropout=piece_dropout,
         shift_chunks=shift_chunks,
+        standardize=standardize,
     )
     shim = ModuleShim(
         partial(ChunkEncoder, settings),
         learn_rate_scales={"transformer": learn_rate_scale},
         stored_dtype=torch.float16 if half_size_weights else torch.float32,
+        int8_embeddings=int8_embeddings,
     )
     return Model(
         "chunk_encoder",
@@ -82,8 +88,8 @@ def _encode(model: Model, docs: list[Doc], is_train: bool) -> tuple[FullTransfor
             "The 'transformer' component has no weights. Train it, or load a trained pipeline."
         )
     groups = [_chunks(shim.module, doc, is_train) for doc in docs]
-    # Prediction never mixes documents, since in bf16 a result can depend on its batch's shape.
-    if is_train:
+    # On a CPU, mixing documents gains nothing, and a result can depend on its batch's shape.
+    if is_train or shim.module.train(is_train).mixes_documents:
         groups = [[chunk for chunks in groups for chunk in chunks]]
     states = torch.cat([shim((chunks,), is_train)[0] for chunks in groups])
     bounds = [sentence_tokens(doc) for doc in docs]

@@ -7,9 +7,9 @@ from torch import Tensor, nn
 SCALES = ":scales"
 
 
-def _in_int8(matrix: Tensor) -> tuple[Tensor, Tensor]:
-    """Whole numbers from -127 to 127, and a column of each row's scale."""
-    scales = (matrix.abs().amax(1, keepdim=True) / 127).clamp(min=torch.finfo().tiny)
+def in_int8(matrix: Tensor, largest: int = 127) -> tuple[Tensor, Tensor]:
+    """Whole numbers from -`largest` to `largest`, and a column of each row's scale."""
+    scales = (matrix.abs().amax(1, keepdim=True) / largest).clamp(min=torch.finfo().tiny)
     return (matrix / scales).round().to(torch.int8), scales
 
 
@@ -23,7 +23,7 @@ def stored_weights(
     for name, child in module.named_modules():
         if int8_embeddings and isinstance(child, nn.Embedding):
             key = f"{name}.weight"
-            weights[key], weights[key + SCALES] = _in_int8(child.weight.detach().cpu())
+            weights[key], weights[key + SCALES] = in_int8(child.weight.detach().cpu())
     return weights
 
 
