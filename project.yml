@@ -6,7 +6,7 @@ description: >
 
 vars:
   name: "rrl_legal"
-  version: "0.2.0"
+  version: "0.3.0"
   # A GPU's number, or -1 for the CPU.
   gpu_id: -1
   # Where BUILD's train.json and dev.json are, or are to be downloaded.
@@ -19,10 +19,13 @@ vars:
   steps: 1768
   eval_steps: 221
   splitter_steps: 400
-  # For `small`: a folder of judgments, the pipeline that labels them, and how many to take (0: all).
+  # For `teacher` and `distil`: this config, or on a GPU configs/teacher_gpu.cfg.
+  teacher_config: "configs/teacher.cfg"
+  # For `small` and `distil`: a folder of judgments, and how many to take (0: all).
   unlabelled: "assets/unlabelled"
-  teacher: "en_rrl_legal"
   taught_limit: 400
+  # For `small`: the pipeline that labels them.
+  teacher: "en_rrl_legal"
   small_steps: 3600
   # For `finetune`: Label Studio's JSON export, and the pipeline to start from.
   corrections: "assets/corrections.json"
@@ -34,7 +37,10 @@ directories: ["assets", "corpus", "metrics", "packages", "training"]
 
 workflows:
   all: [check-gpu, fetch, convert, train-splitter, train, evaluate, package]
+  teacher: [check-gpu, fetch, convert, train-splitter, train-teacher]
   small: [check-gpu, fetch, convert, train-splitter, teach, train-small, package-small]
+  distil:
+    [check-gpu, fetch, convert, train-splitter, train, train-teacher, teach-together, train-small, package-small]
   corpus: [fetch, convert]
   bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
@@ -111,12 +117,36 @@ commands:
     deps: [training/roles/model-best, configs/meta.json, metrics/dev.json]
     outputs: ["packages/en_${vars.name}-${vars.version}/dist"]
 
+  - name: train-teacher
+    help: "Train a large pipeline for others to learn from, and calibrate. Run it again to resume."
+    script:
+      - >-
+        python -m spacy train "${vars.teacher_config}" --output training/teacher
+        --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_rrl project calibrate training/teacher/model-best corpus/heldout.spacy
+        --gpu-id ${vars.gpu_id}
+    deps:
+      - "${vars.teacher_config}"
+      - corpus/train.spacy
+      - corpus/heldout.spacy
+      - training/splitter/model-best
+    outputs: [training/teacher/model-best]
+
   - name: teach
     help: "Have the teacher label the unlabelled judgments. What it has done before is cached."
     script:
       - >-
         python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught.jsonl
         --teacher "${vars.teacher}" --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
+
+  - name: teach-together
+    help: "As `teach`, with the ensemble of what `train-teacher` and `train` made."
+    script:
+      - >-
+        python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught.jsonl
+        --teacher training/teacher/model-best --teacher training/roles/model-best
+        --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
 
   - name: train-small
     help: "Train the small pipeline on taught and gold labels, and calibrate. Run it again to resume."

@@ -201,3 +201,16 @@ def test_each_kind_of_noise_gets_a_cost(command, tiny_path, corpus):
     for _, before, after, change in rows:
         assert float(before) > 0.5
         assert float(after) - float(before) == pytest.approx(float(change), abs=0.0016)
+
+
+@pytest.mark.parametrize("name", ["teacher", "teacher_gpu"])
+def test_a_teachers_config_trains(name, root, overrides, bpe_encoder, tmp_path, judgment):
+    model = "components.transformer.model"
+    smaller = {f"{model}.name": bpe_encoder, f"{model}.frozen": ["embeddings"]}
+    if name == "teacher":
+        smaller[f"{model}.transformer_config.num_hidden_layers"] = 1
+    steps = {"training.max_steps": 30, "training.eval_frequency": 30}
+    train(root / f"configs/{name}.cfg", tmp_path, overrides=overrides | smaller | steps)
+    nlp = spacy.load(tmp_path / "model-best")
+    assert nlp.meta["performance"]["cats_score"] > 0.5
+    assert_whole(nlp(judgment), judgment)
