@@ -9,7 +9,7 @@ import torch
 from spacy.training import Example
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_rrl.layers.chunk_encoder import GPU_ROWS
+from spacy_rrl.layers.chunk_encoder import GPU_ROWS, PIECES_A_PASS
 from spacy_rrl.layers.pooling import build_sentence_pooling
 from spacy_rrl.layers.span_getter import (
     cohan_spans,
@@ -214,3 +214,11 @@ def test_a_gpus_batches_mix_documents_and_have_one_shape(encoder, judgment, monk
         numpy.testing.assert_allclose(*states, atol=1e-4)
     n_chunks = sum(len(module.pack([span.text for span in doc.sents])) for doc in docs)
     assert shapes == [(GPU_ROWS, GETTER["c_len"])] * math.ceil(n_chunks / (GPU_ROWS - 1))
+
+
+def test_a_cpu_predicts_in_small_passes(wordpiece_encoder, judgment):
+    module, sizes = encoder_module(wordpiece_encoder, sub_batch=1000), []
+    embeddings = module.transformer.get_input_embeddings()
+    embeddings.register_forward_pre_hook(lambda _, inputs: sizes.append(inputs[0].numel()))
+    module(module.pack(judgment.split(".") * 2))
+    assert max(sizes) <= PIECES_A_PASS < sum(sizes)

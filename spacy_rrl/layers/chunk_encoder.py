@@ -24,6 +24,8 @@ STATES = ("cls", "sep", "mean", "phrases")
 MANY_PIECES = 100_000
 # One more pass through the encoder costs about as much as this many pieces.
 MOST_PADDING = 24
+# In prediction on a CPU. Memory for more would be asked of the system anew in every layer.
+PIECES_A_PASS = 1024
 # One is always padding: a batch with none would go to another attention kernel.
 GPU_ROWS = 32
 
@@ -140,7 +142,7 @@ class ChunkEncoder(PretrainedModule):
 
     def _last_states(self, ids: Tensor, lengths: Sequence[int]) -> Tensor:
         """On a CPU padding costs as much as text, so rows of unlike length are read apart."""
-        groups = _like_lengths(lengths)
+        groups = _like_lengths(lengths, ids.numel() if self.training else PIECES_A_PASS)
         if ids.is_cuda or self.mixes_documents or len(groups) == 1:
             return self.read(ids, [*lengths, *[1] * (len(ids) - len(lengths))]).last_hidden_state
         states = torch.zeros(*ids.shape, self.width, device=ids.device)
@@ -151,11 +153,13 @@ class ChunkEncoder(PretrainedModule):
         return states
 
 
-def _like_lengths(lengths: Sequence[int]) -> list[list[int]]:
+def _like_lengths(lengths: Sequence[int], most_pieces: int) -> list[list[int]]:
     """Row numbers in groups, the longest first in each."""
     groups: list[list[int]] = []
     for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
-        if not groups or lengths[groups[-1][0]] - lengths[row] > MOST_PADDING:
+        longest = lengths[groups[-1][0]] if groups else 0
+        fits = groups and longest * (len(groups[-1]) + 1) <= most_pieces
+        if not fits or longest - lengths[row] > MOST_PADDING:
             groups.append([])
         groups[-1].append(row)
     return groups
