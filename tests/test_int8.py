@@ -103,3 +103,12 @@ def test_running_figures_follow_training_and_rest_in_prediction():
     before = layer.mean.clone()
     layer.eval()(torch.randn(400, 2))
     assert torch.equal(layer.mean, before)
+
+
+@needs_int8
+def test_int8_works_under_bf16_as_on_a_cpu_that_has_both(shipped, judgment, monkeypatch):
+    expected = shipped(judgment[:1500])
+    monkeypatch.setattr("spacy_rrl.layers.pretrained.has_native_bf16", lambda device: True)
+    doc = shipped(judgment[:1500])
+    scores = [one.spans["roles"].attrs["scores"] for one in (doc, expected)]
+    assert scores[0] == pytest.approx(scores[1], abs=0.15)
