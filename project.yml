@@ -24,6 +24,9 @@ vars:
   # For `small` and `distil`: a folder of judgments, and how many to take (0: all).
   unlabelled: "assets/unlabelled"
   taught_limit: 400
+  # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and for how long it learns.
+  student_layers: 4
+  student_steps: 2000
   # For `small`: the pipeline that labels them.
   teacher: "en_rrl_legal"
   small_steps: 3600
@@ -40,7 +43,8 @@ workflows:
   teacher: [check-gpu, fetch, convert, train-splitter, train-teacher]
   small: [check-gpu, fetch, convert, train-splitter, teach, train-small, package-small]
   distil:
-    [check-gpu, fetch, convert, train-splitter, train, train-teacher, teach-together, train-small, package-small]
+    [check-gpu, fetch, convert, train-splitter, train, train-teacher, teach-together,
+     train-student, package-student, train-small, package-small]
   corpus: [fetch, convert]
   bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
@@ -147,6 +151,40 @@ commands:
         python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught.jsonl
         --teacher training/teacher/model-best --teacher training/roles/model-best
         --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
+
+  - name: train-student
+    help: "Cut down what `train` made, train it on taught and gold labels, and calibrate."
+    script:
+      - >-
+        python -m spacy train configs/student.cfg --output training/student --gpu-id ${vars.gpu_id}
+        --components.transformer.model.name "${vars.encoder}"
+        --components.transformer.model.transformer_config.num_hidden_layers ${vars.student_layers}
+        --training.max_steps ${vars.student_steps}
+      - >-
+        python -m spacy_rrl project calibrate training/student/model-best corpus/heldout.spacy
+        --gpu-id ${vars.gpu_id}
+    deps:
+      - configs/student.cfg
+      - corpus/train.spacy
+      - corpus/heldout.spacy
+      - corpus/taught.jsonl
+      - training/roles/model-best
+    outputs: [training/student/model-best]
+
+  - name: package-student
+    help: "Score the student on the validation set, and build its wheel."
+    script:
+      - >-
+        python -m spacy_rrl evaluate training/student/model-best corpus/dev.spacy
+        --output metrics/dev_student.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_rrl project describe training/student/model-best training/release_student
+        --meta configs/meta_student.json --scores metrics/dev_student.json
+      - >-
+        python -m spacy package training/release_student packages
+        --name ${vars.name} --version ${vars.version} --build wheel --force
+    deps: [training/student/model-best, configs/meta_student.json, corpus/dev.spacy]
+    outputs: [metrics/dev_student.json, "packages/en_${vars.name}-${vars.version}/dist"]
 
   - name: train-small
     help: "Train the small pipeline on taught and gold labels, and calibrate. Run it again to resume."

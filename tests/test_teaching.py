@@ -11,6 +11,7 @@ import spacy
 import torch
 from checks import assert_whole
 from spacy.cli.train import train
+from spacy.training.initialize import init_nlp
 from torch.testing import assert_close
 
 from spacy_rrl.errors import RRLError
@@ -175,6 +176,38 @@ def test_a_student_learns_from_a_teacher_alone(
     student = spacy.load(tmp_path / "student/model-best")
     assert student.meta["performance"]["cats_score"] > 0.8
     assert_whole(student(judgment), judgment)
+
+
+@pytest.fixture
+def student_settings(overrides, tiny_path):
+    return overrides | {
+        "paths.start": str(tiny_path),
+        "paths.taught": None,
+        "components.transformer.model.transformer_config.num_hidden_layers": 1,
+    }
+
+
+def initialized_student(root, settings):
+    return init_nlp(spacy.util.load_config(root / "configs/student.cfg", overrides=settings))
+
+
+def test_a_warm_start_keeps_the_first_layers_and_the_heads(root, student_settings, tiny, judgment):
+    student = initialized_student(root, student_settings)
+    encoder = tiny.get_pipe("transformer").model.shims[0].module.transformer.encoder
+    del encoder.layer[1:]
+    sentences = sentence_texts(tiny(judgment))
+    assert_close(head_scores(student, doc_of(sentences)), head_scores(tiny, doc_of(sentences)))
+
+
+def test_a_warm_start_refuses_other_sizes_and_labels(root, student_settings, tiny, tmp_path):
+    narrower = {"components.rrl_segmenter.model.lstm_width": 8}
+    with pytest.raises(RRLError, match="lstm"):
+        initialized_student(root, student_settings | narrower)
+    segmenter = tiny.get_pipe("rrl_segmenter")
+    segmenter.set_labels(segmenter.labels[::-1])
+    tiny.to_disk(tmp_path)
+    with pytest.raises(RRLError, match="labels"):
+        initialized_student(root, student_settings | {"paths.start": str(tmp_path)})
 
 
 def test_calibrating_changes_scores_and_no_role(command, tiny_path, tasks, tmp_path, judgment):

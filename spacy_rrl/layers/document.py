@@ -6,11 +6,14 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from ..cues import CUES
 from .span_scorers import SpanScorerFactory, for_crf
 
 N_POSITION_FEATURES = 4
 # Brings the logarithms of usual sentence counts to about 1.
 LOG_SCALE = 5
+# Adam moves every weight about equally fast, so a few cues among many inputs must be large.
+CUE_SCALE = 16
 
 
 def position_features(size: int, horizon: int | None, device: torch.device) -> Tensor:
@@ -32,6 +35,7 @@ class DocumentLayer(nn.Module):
         width: int,
         lstm_width: int,
         horizon: int | None,
+        cues: bool,
         *,
         n_inputs: int,
         n_labels: int,
@@ -40,16 +44,23 @@ class DocumentLayer(nn.Module):
         self.horizon = horizon
         self.norm = nn.LayerNorm(n_inputs)
         self.projection = nn.Linear(n_inputs + N_POSITION_FEATURES, width)
+        if cues:
+            self.cue_weights = nn.Parameter(torch.zeros(len(CUES), width))
         self.lstm = nn.LSTM(width, lstm_width, bidirectional=True)
         self.sentence = nn.Linear(width + 2 * lstm_width, n_labels)
         self.span_scorer = span_scorer(width + 2 * lstm_width, n_labels)
 
-    def forward(self, vectors: Tensor, dropout: float) -> tuple[Tensor, ...]:
+    def forward(
+        self, vectors: Tensor, dropout: float, cues: Tensor | None = None
+    ) -> tuple[Tensor, ...]:
         """Each sentence's label scores, followed by the parts of SpanScores."""
         drop = partial(nn.functional.dropout, p=dropout, training=self.training)
         positions = position_features(len(vectors), self.horizon, vectors.device)
         inputs = torch.cat([drop(self.norm(vectors)), positions], dim=1)
-        projected = nn.functional.gelu(self.projection(inputs))
+        projected = self.projection(inputs)
+        if cues is not None:
+            projected = projected + CUE_SCALE * cues.to(projected) @ self.cue_weights
+        projected = nn.functional.gelu(projected)
         states = drop(torch.cat([self.lstm(projected)[0], projected], dim=1))
         sentence = for_crf(self.sentence(states))
         return sentence, *self.span_scorer(states, sentence)

@@ -14,8 +14,10 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
+from ..cues import cues_of
 from .document import DocumentLayer
 from .hsln import SentenceLSTM
+from .sentences import sentence_texts
 from .shim import ModuleShim
 
 SentenceVectors = Model[list[Doc], list[Floats2d]]
@@ -42,9 +44,10 @@ def build_segmenter(
     width: int = 256,
     lstm_width: int = 160,
     horizon: int | None = None,
+    cues: bool = False,
 ) -> Head:
-    constructor = partial(DocumentLayer, span_scorer, width, lstm_width, horizon)
-    return _head("role_segmenter", sentence_vectors, constructor)
+    constructor = partial(DocumentLayer, span_scorer, width, lstm_width, horizon, cues)
+    return _head("role_segmenter", sentence_vectors, constructor, cues=cues)
 
 
 def build_hsln_segmenter(
@@ -54,10 +57,12 @@ def build_hsln_segmenter(
     return _head("hsln_segmenter", sentence_vectors, constructor)
 
 
-def _head(name: str, sentence_vectors: SentenceVectors, constructor: Callable) -> Head:
+def _head(
+    name: str, sentence_vectors: SentenceVectors, constructor: Callable, *, cues: bool = False
+) -> Head:
     return Model(
         name,
-        _forward,
+        partial(_forward, cues),
         init=_init,
         layers=[sentence_vectors],
         shims=[ModuleShim(constructor)],
@@ -98,12 +103,17 @@ def _relabel(model: Model, sources: list[int | None]) -> None:
     model.set_dim("nO", len(sources), force=True)
 
 
-def _forward(model: Model, docs: list[Doc], is_train: bool) -> tuple[list[Scores], Callable]:
+def _forward(
+    takes_cues: bool, model: Model, docs: list[Doc], is_train: bool
+) -> tuple[list[Scores], Callable]:
     shim: Any = model.shims[0]
     arrays, backprop_vectors = model.layers[0](docs, is_train)
     inputs = [xp2torch(array, requires_grad=is_train, device=shim.device) for array in arrays]
     dropout = model.attrs["dropout_rate"]
-    outputs = [shim((vectors, dropout), is_train)[0] if len(vectors) else () for vectors in inputs]
+    outputs = []
+    for doc, vectors in zip(docs, inputs, strict=True):
+        cues = [torch.from_numpy(cues_of(sentence_texts(doc)))] if takes_cues else []
+        outputs.append(shim((vectors, dropout, *cues), is_train)[0] if len(vectors) else ())
 
     def backprop(gradients: list[Scores]) -> list[Doc]:
         d_arrays = []
