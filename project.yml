@@ -6,7 +6,7 @@ description: >
 
 vars:
   name: "rrl_legal"
-  version: "0.3.0"
+  version: "0.4.0"
   # A GPU's number, or -1 for the CPU.
   gpu_id: -1
   # Where BUILD's train.json and dev.json are, or are to be downloaded.
@@ -23,13 +23,13 @@ vars:
   teacher_config: "configs/teacher.cfg"
   # For `small` and `distil`: a folder of judgments, and how many to take (0: all).
   unlabelled: "assets/unlabelled"
-  taught_limit: 400
+  taught_limit: 1000
   # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and for how long it learns.
   student_layers: 4
   student_steps: 2000
   # For `small`: the pipeline that labels them.
   teacher: "en_rrl_legal"
-  small_steps: 3600
+  small_steps: 7200
   # For `finetune`: Label Studio's JSON export, and the pipeline to start from.
   corrections: "assets/corrections.json"
   base: "en_rrl_legal"

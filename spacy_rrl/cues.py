@@ -2,6 +2,9 @@
 
 Most wrong roles come in long runs, such as a quoted precedent taken for the court's own analysis.
 A few hundred judgments are too few for an LSTM to learn to carry these by itself.
+
+Stored weights depend on these exact rules, so they share nothing with the reader's paragraph
+numbering, which needs line breaks and is free to change.
 """
 
 import re
