@@ -26,7 +26,9 @@ vars:
   taught_limit: 1000
   # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and for how long it learns.
   student_layers: 4
-  student_steps: 2000
+  student_steps: 2400
+  # For `distil`: the pipeline that teaches en_rrl_legal together with what `train` made.
+  co_teacher: "training/small/model-best"
   # For `small`: the pipeline that labels them.
   teacher: "en_rrl_legal"
   small_steps: 7200
@@ -44,7 +46,7 @@ workflows:
   small: [check-gpu, fetch, convert, train-splitter, teach, train-small, package-small]
   distil:
     [check-gpu, fetch, convert, train-splitter, train, train-teacher, teach-together,
-     train-student, package-student, train-small, package-small]
+     train-small, package-small, teach-student, train-student, package-student]
   corpus: [fetch, convert]
   bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
@@ -152,6 +154,14 @@ commands:
         --teacher training/teacher/model-best --teacher training/roles/model-best
         --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
 
+  - name: teach-student
+    help: "As `teach`, with the ensemble of `co_teacher` and what `train` made."
+    script:
+      - >-
+        python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught_student.jsonl
+        --teacher training/roles/model-best --teacher "${vars.co_teacher}"
+        --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
+
   - name: train-student
     help: "Cut down what `train` made, train it on taught and gold labels, and calibrate."
     script:
@@ -167,7 +177,7 @@ commands:
       - configs/student.cfg
       - corpus/train.spacy
       - corpus/heldout.spacy
-      - corpus/taught.jsonl
+      - corpus/taught_student.jsonl
       - training/roles/model-best
     outputs: [training/student/model-best]
 
