@@ -12,6 +12,7 @@ from torch.utils.checkpoint import checkpoint
 from ..chunking import PackedChunk, Planner
 from ..errors import RRLError
 from ..progress import progress_bar
+from .attention import use_fastest_attention
 from .int8 import use_int8
 from .phrases import PhraseDetector
 from .pretrained import PretrainedModule
@@ -56,6 +57,8 @@ class ChunkEncoder(PretrainedModule):
         self.settings = settings
         if settings.attention:
             self.transformer.set_attn_implementation(settings.attention)
+        else:
+            use_fastest_attention(self.transformer)
         if settings.int8:
             use_int8(self.transformer)
         for name in settings.frozen:
