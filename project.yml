@@ -27,6 +27,8 @@ vars:
   # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and for how long it learns.
   student_layers: 4
   student_steps: 2400
+  # For `distil`: the pipeline that teaches en_rrl_legal together with what `train` made.
+  co_teacher: "training/small/model-best"
   # For `small`: the pipeline that labels them.
   teacher: "en_rrl_legal"
   small_steps: 7200
@@ -153,12 +155,11 @@ commands:
         --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
 
   - name: teach-student
-    help: "As `teach-together`, with what `train-small` made as a third teacher."
+    help: "As `teach`, with the ensemble of `co_teacher` and what `train` made."
     script:
       - >-
         python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught_student.jsonl
-        --teacher training/roles/model-best --teacher training/teacher/model-best
-        --teacher training/small/model-best
+        --teacher training/roles/model-best --teacher "${vars.co_teacher}"
         --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
 
   - name: train-student
