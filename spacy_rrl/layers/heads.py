@@ -10,7 +10,7 @@ from typing import Any
 
 import torch
 from spacy.tokens import Doc
-from thinc.api import Model, torch2xp, xp2torch
+from thinc.api import Model, torch2xp
 from thinc.types import Floats2d
 from torch import Tensor, nn
 
@@ -108,7 +108,8 @@ def _forward(
 ) -> tuple[list[Scores], Callable]:
     shim: Any = model.shims[0]
     arrays, backprop_vectors = model.layers[0](docs, is_train)
-    inputs = [xp2torch(array, requires_grad=is_train, device=shim.device) for array in arrays]
+    # Thinc's xp2torch would print a CuPy deprecation warning.
+    inputs = [torch.from_dlpack(array).to(shim.device).requires_grad_(is_train) for array in arrays]
     dropout = model.attrs["dropout_rate"]
     outputs = []
     for doc, vectors in zip(docs, inputs, strict=True):
