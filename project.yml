@@ -26,7 +26,7 @@ vars:
   taught_limit: 1000
   # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and for how long it learns.
   student_layers: 4
-  student_steps: 2400
+  student_steps: 1200
   # For `distil`: the pipeline that teaches en_rrl_legal together with what `train` made.
   co_teacher: "training/small/model-best"
   # For `small`: the pipeline that labels them.
