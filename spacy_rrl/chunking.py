@@ -45,7 +45,7 @@ class Planner(ABC):
         borders if the layout leaves them free."""
 
     @abstractmethod
-    def _edges(self, sentences: list[Pieces], sep: int, shift: float) -> Iterator["_Framed"]:
+    def _edges(self, sentences: list[Pieces], sep: int, shift: float) -> Iterator[_Framed]:
         """Each chunk's core, with the ids that stand between it and CLS, and those after it."""
 
     def pack(

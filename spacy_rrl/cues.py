@@ -46,7 +46,7 @@ class _Sequence(NamedTuple):
 
     score: int
     sentence: int
-    before: "_Sequence | None"
+    before: _Sequence | None
 
 
 def cues_of(sentences: Sequence[str]) -> numpy.ndarray:

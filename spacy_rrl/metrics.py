@@ -45,7 +45,7 @@ class PRF(NamedTuple):
     f: float
 
     @classmethod
-    def from_counts(cls, counts: Counts) -> "PRF":
+    def from_counts(cls, counts: Counts) -> PRF:
         right, predicted, gold = counts.tolist()
         return cls(right / max(predicted, 1), right / max(gold, 1), float(f_scores(counts)))
 

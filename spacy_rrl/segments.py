@@ -2,12 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import groupby
-from typing import Generic, NamedTuple, TypeVar
-
-Label = TypeVar("Label", bound=Hashable)
+from typing import NamedTuple
 
 
-class Segment(NamedTuple, Generic[Label]):
+class Segment[Label: Hashable](NamedTuple):
     """The units `start` to `end`, the latter excluded, under one label."""
 
     start: int
@@ -15,7 +13,7 @@ class Segment(NamedTuple, Generic[Label]):
     label: Label
 
 
-def longest_runs(labels: Iterable[Label]) -> list[Segment[Label]]:
+def longest_runs[Label: Hashable](labels: Iterable[Label]) -> list[Segment[Label]]:
     runs = []
     start = 0
     for label, run in groupby(labels):
@@ -25,11 +23,11 @@ def longest_runs(labels: Iterable[Label]) -> list[Segment[Label]]:
     return runs
 
 
-def labels_of(segments: Iterable[Segment[Label]]) -> list[Label]:
+def labels_of[Label: Hashable](segments: Iterable[Segment[Label]]) -> list[Label]:
     return [label for start, end, label in segments for _ in range(start, end)]
 
 
-def merge_neighbours(stretches: Sequence[Segment[Label]]) -> list[Segment[Label]]:
+def merge_neighbours[Label: Hashable](stretches: Sequence[Segment[Label]]) -> list[Segment[Label]]:
     """Join each run of stretches that share a label, with any gaps between them."""
     return [
         Segment(stretches[first].start, stretches[stop - 1].end, label)

@@ -56,16 +56,16 @@ class SpanScores(NamedTuple):
         long = self.opening[start, label] + self.closing[end - 1, label]
         return torch.where(end - start <= bound, short, long)
 
-    def reversed(self) -> "SpanScores":
+    def reversed(self) -> SpanScores:
         """The same distribution, for the document read from its end."""
         short = _by_last_sentence(self.short).flip(0)
         return SpanScores(short, self.closing.flip(0), self.opening.flip(0), self.transitions.T)
 
-    def tempered(self, temperature: float) -> "SpanScores":
+    def tempered(self, temperature: float) -> SpanScores:
         """The same best path, and a flatter distribution the higher the temperature."""
         return SpanScores(*(part.where(part <= IMPOSSIBLE, part / temperature) for part in self))
 
-    def restricted(self, labels: Sequence[int | None]) -> "SpanScores":
+    def restricted(self, labels: Sequence[int | None]) -> SpanScores:
         """Leave only the paths that give each sentence its label; None allows any."""
         bound, n_labels = self.short.shape[1:]
         known = torch.tensor([-1 if label is None else label for label in labels])[:, None]

@@ -39,7 +39,7 @@ class Estimate(NamedTuple):
         low, high = numpy.percentile(self.resampled, [2.5, 97.5]).tolist()
         return low, high
 
-    def minus(self, other: "Estimate") -> "Estimate":
+    def minus(self, other: Estimate) -> Estimate:
         return Estimate(self.value - other.value, self.resampled - other.resampled)
 
 

@@ -10,12 +10,12 @@ import sys
 import tarfile
 import threading
 import zipfile
+from compression import zstd
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import fsspec
 import pytest
-from backports import zstd
 from invented import pdf, tar
 
 import spacy_rrl

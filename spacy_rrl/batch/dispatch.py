@@ -3,13 +3,10 @@
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import TypeVar
 
 from ..reading.items import Item
 from .pools import Pool
 from .tasks import Answer, Outcome
-
-Ticket = TypeVar("Ticket")
 
 # A batch is sized to take this long, or longer if a large pool would swamp its scheduler.
 SECONDS_A_BATCH = 0.5
@@ -19,7 +16,7 @@ MOST_ITEMS, MOST_BYTES = 256, 4_000_000
 MOST_BYTES_WAITING = 256_000_000
 
 
-def in_order(
+def in_order[Ticket](
     work: Iterator[tuple[Ticket, Item]], pool: Pool
 ) -> Iterator[list[tuple[Ticket, Outcome]]]:
     queue: deque[tuple[Future[Answer], list[Ticket]]] = deque()
@@ -49,7 +46,7 @@ def in_order(
             yield list(zip(tickets, future.result().outcomes, strict=True))
 
 
-def _take(
+def _take[Ticket](
     work: Iterator[tuple[Ticket, Item]], budget: float
 ) -> tuple[list[Ticket], list[Item], int]:
     tickets, items, size = [], [], 0

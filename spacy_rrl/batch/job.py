@@ -26,7 +26,7 @@ class Job:
     workers: int | None = None
     scheduler: str | None = None
 
-    def records(self) -> Generator[Record, None, None]:
+    def records(self) -> Generator[Record]:
         work = ((None, item) for source in find_sources(self.inputs) for item in items_of(source))
         with closing(self._label(work)) as batches:
             for batch in batches:
@@ -60,7 +60,7 @@ class Job:
 
     def _label(
         self, work: Iterator[tuple[Ticket, Item]]
-    ) -> Generator[list[tuple[Ticket, Outcome]], None, None]:
+    ) -> Generator[list[tuple[Ticket, Outcome]]]:
         pool: AbstractContextManager[Pool]
         if self.scheduler:
             pool = dask_pool(self.task, self.scheduler)

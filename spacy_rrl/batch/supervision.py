@@ -22,8 +22,8 @@ STOPPED_STATUSES = ("crashed", "timed_out")
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 # Workers wait here between batches, with their pipeline loaded.
-_idle: list["_Worker"] = []
-_busy: dict["_Worker", threading.Event | None] = {}
+_idle: list[_Worker] = []
+_busy: dict[_Worker, threading.Event | None] = {}
 _lock = threading.Lock()
 
 
@@ -117,7 +117,7 @@ class _Worker:
             while isinstance(message := pickle.load(self._process.stdout), Stage):
                 limit, since = message.limit, time.monotonic()
             return message
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except OSError, EOFError, pickle.UnpicklingError:
             if limit is None:
                 raise _Died(None) from None
             if time.monotonic() - since >= limit:

@@ -42,7 +42,7 @@ class Outcome(NamedTuple):
     message: str | None
 
     @classmethod
-    def of(cls, record: Record) -> "Outcome":
+    def of(cls, record: Record) -> Outcome:
         return cls(json.dumps(record).encode(), record["status"], message_of(record))
 
 

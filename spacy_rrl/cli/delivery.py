@@ -64,7 +64,7 @@ class Delivery:
         self._sizes = {"max_chars": max_chars or MAX_CHARS, "words": words or WORDS}
         self._color = False if color is None and os.environ.get("NO_COLOR") else color
 
-    def carry_out(self, job: "Job", *, retry: bool) -> None:
+    def carry_out(self, job: Job, *, retry: bool) -> None:
         from ..batch.outputs import OneFile, Output, Shards
 
         if self._output is None:

@@ -147,7 +147,7 @@ def demo(folder: Annotated[Path, typer.Argument(help="The folder for the copy.")
     messages.good(f"Wrote a demo project to {folder}")
 
 
-def _write_corpora(folder: Path, **corpora: list["Doc"]) -> None:
+def _write_corpora(folder: Path, **corpora: list[Doc]) -> None:
     from ..training.build import count_sentences
     from ..training.corpus import write_corpus
 

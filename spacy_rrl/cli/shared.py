@@ -54,7 +54,7 @@ def use_gpu(gpu_id: int) -> None:
         loading.use_gpu(gpu_id)
 
 
-def load_pipeline(name: str, gpu_id: int) -> tuple["Language", "RolePipe"]:
+def load_pipeline(name: str, gpu_id: int) -> tuple[Language, RolePipe]:
     """The pipeline, and its component that has the last word on roles."""
     from ..pipeline.loading import last_role_pipe, load_model
 

@@ -48,7 +48,7 @@ def _read_result(run: Run) -> list[Document]:
     try:
         result = json.loads(path.read_bytes())
         schema, documents = result["schema"], result["documents"]
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         raise InputError(f"{path} is damaged. Delete it to train that run again.") from None
     if schema != RESULT_SCHEMA:
         raise InputError(f"{path} is from a later release of spacy-rrl. Upgrade to read it.")

@@ -40,7 +40,7 @@ PARTS = [
 ]
 
 
-def brief(record: "Record | Doc", words: int = WORDS, *, roles: Roles = None) -> str:
+def brief(record: Record | Doc, words: int = WORDS, *, roles: Roles = None) -> str:
     """The sentences quoted have at most `words` words in all."""
     if words < 1:
         raise RRLError(f"A brief's length must be at least 1 word; got {words}.")

@@ -22,7 +22,7 @@ NUMBER_AND_SPACE = re.compile(r"[\d.()\[\]]+\s*")
 
 def label(
     paths: Paths,
-    model: "str | os.PathLike[str] | Language" = DEFAULT_MODEL,
+    model: str | os.PathLike[str] | Language = DEFAULT_MODEL,
     *,
     roles: Roles = None,
     as_given: bool = False,
@@ -38,12 +38,12 @@ def label(
 class Labeller:
     """The pipeline is loaded when first needed, so that a bad file is refused at once."""
 
-    def __init__(self, model: "str | os.PathLike[str] | Language", as_given: bool) -> None:
+    def __init__(self, model: str | os.PathLike[str] | Language, as_given: bool) -> None:
         self._model = model
         self._as_given = as_given
         self._loaded: tuple[Language, Any] | None = None
 
-    def load(self) -> tuple["Language", Any]:
+    def load(self) -> tuple[Language, Any]:
         """The pipeline, and its component that has the last word on roles."""
         from ..pipeline.loading import last_role_pipe, load_model
 
@@ -92,7 +92,7 @@ class Labeller:
             ]
 
 
-def _start_sentences_at_paragraphs(doc: "Doc", judgment: Judgment) -> None:
+def _start_sentences_at_paragraphs(doc: Doc, judgment: Judgment) -> None:
     """A numbered paragraph starts a sentence, of which its number is part."""
     offsets = doc.to_array("IDX").astype("int64")
     starts: Any = doc.to_array("SENT_START").astype("int64")

@@ -42,7 +42,7 @@ COLUMNS = arrow.schema(
 )
 
 
-def write_parquet(records: Iterable["Record"], file: BinaryIO) -> None:
+def write_parquet(records: Iterable[Record], file: BinaryIO) -> None:
     rows = map(_row, records)
     with parquet.ParquetWriter(file, COLUMNS, compression="zstd") as writer:
         while group := list(islice(rows, ROWS_A_GROUP)):
@@ -57,7 +57,7 @@ def read_parquet(file: BinaryIO) -> Iterator[dict[str, Any]]:
             yield {key: value for key, value in row.items() if value is not None}
 
 
-def _row(record: "Record") -> dict[str, Any]:
+def _row(record: Record) -> dict[str, Any]:
     is_number = not isinstance(record["id"], str)
     row: dict[str, Any] = record | {"id_is_number": is_number}
     if is_number:

@@ -17,7 +17,7 @@ MAX_CHARS = 1500
 
 
 def passages(
-    record: "Record | Doc", max_chars: int = MAX_CHARS, *, roles: Roles = None
+    record: Record | Doc, max_chars: int = MAX_CHARS, *, roles: Roles = None
 ) -> list[dict[str, Any]]:
     """Runs of whole sentences with one role. Only a sentence over `max_chars` is ever cut."""
     if max_chars < 1:

@@ -24,8 +24,8 @@ Roles = str | Iterable[str] | None
 
 def make_record(
     judgment: Judgment,
-    sentences: "SpanGroup | None" = None,
-    segments: "SpanGroup | None" = None,
+    sentences: SpanGroup | None = None,
+    segments: SpanGroup | None = None,
     labels: Sequence[str] = (),
 ) -> Record:
     record: Record = {
@@ -49,7 +49,7 @@ def make_record(
     return record
 
 
-def as_record(labelled: "Record | Doc") -> Record:
+def as_record(labelled: Record | Doc) -> Record:
     """A Doc that the pipeline has labelled serves wherever a record does."""
     if isinstance(labelled, dict):
         return labelled
@@ -70,7 +70,7 @@ def as_record(labelled: "Record | Doc") -> Record:
     return make_record(judgment, groups["roles"], groups["sc"], labels)
 
 
-def only(record: "Record | Doc", roles: Roles) -> Record:
+def only(record: Record | Doc, roles: Roles) -> Record:
     """A copy with just the sentences and segments of these roles; None keeps them all."""
     record = as_record(record)
     if roles is None or record["status"] != "ok":
@@ -114,7 +114,7 @@ def citation(record: Record, entry: Entry) -> str:
     return ", ".join(paragraph + page)
 
 
-def _entries(spans: "SpanGroup | None", judgment: Judgment) -> list[Entry]:
+def _entries(spans: SpanGroup | None, judgment: Judgment) -> list[Entry]:
     if spans is None:
         return []
     return [

@@ -45,7 +45,7 @@ class View:
         )
 
 
-def view(record: "Record | Doc", *, roles: Roles = None) -> View:
+def view(record: Record | Doc, *, roles: Roles = None) -> View:
     return View("".join(page([only(record, roles)])))
 
 

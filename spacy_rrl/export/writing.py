@@ -33,7 +33,7 @@ SUFFIXES = {
 
 
 def write(
-    records: "Iterable[Record | Doc] | Record | Doc",
+    records: Iterable[Record | Doc] | Record | Doc,
     path: str | os.PathLike[str],
     format: str | None = None,
     *,

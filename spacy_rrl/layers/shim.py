@@ -99,7 +99,7 @@ class ModuleShim(Shim):
         weights = stored_weights(self._model, self._stored_dtype, self._int8_embeddings)
         return srsly.msgpack_dumps({"spec": self.cfg, "weights": safetensors.torch.save(weights)})
 
-    def from_bytes(self, data: bytes) -> "ModuleShim":
+    def from_bytes(self, data: bytes) -> ModuleShim:
         saved: Any = srsly.msgpack_loads(data)
         if saved:
             weights = restored_weights(safetensors.torch.load(saved["weights"]))

@@ -23,7 +23,7 @@ class WordPieces:
     max_length: int
 
     @staticmethod
-    def from_pretrained(name: str) -> "WordPieces":
+    def from_pretrained(name: str) -> WordPieces:
         from transformers import AutoTokenizer
 
         tokenizer: Any = AutoTokenizer.from_pretrained(name)

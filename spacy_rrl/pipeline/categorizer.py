@@ -38,7 +38,7 @@ def make_categorizer(
     spans_key: str,
     sentences_key: str,
     scorer: Callable | None,
-) -> "Categorizer":
+) -> Categorizer:
     return Categorizer(
         nlp.vocab, model, name, spans_key=spans_key, sentences_key=sentences_key, scorer=scorer
     )

@@ -44,7 +44,7 @@ def make_segmenter(
     sentences_key: str,
     scorer: Callable | None,
     sentence_loss_weight: float,
-) -> "Segmenter":
+) -> Segmenter:
     keys = {"spans_key": spans_key, "sentences_key": sentences_key}
     return Segmenter(nlp.vocab, model, name, sentence_loss_weight, scorer=scorer, **keys)
 

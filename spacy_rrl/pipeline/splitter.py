@@ -33,7 +33,7 @@ DEFAULT_CONFIG = {
 )
 def make_splitter(
     nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
-) -> "Splitter":
+) -> Splitter:
     return Splitter(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
 
 

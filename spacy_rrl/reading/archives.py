@@ -55,7 +55,7 @@ class _Header(tarfile.TarInfo):
         except errors.EOFHeaderError:
             archive.may_end = True
             raise
-        except (errors.EmptyHeaderError, errors.TruncatedHeaderError):
+        except errors.EmptyHeaderError, errors.TruncatedHeaderError:
             if may_end:
                 raise errors.EmptyHeaderError from None
             _refuse("truncated", CUT_SHORT)

@@ -28,7 +28,7 @@ def read_docx(data: bytes) -> Sheet:
                 for name in archive.namelist()
                 if (match := re.fullmatch(r"word/(\w+)\.xml", name))
             }
-    except (zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError):
+    except zipfile.BadZipFile, zlib.error, etree.XMLSyntaxError:
         raise Refusal("unreadable", "is damaged or cut short. Find another copy.") from None
     body = parts.get("document", parts.get("document2"))
     if body is None or body.tag != f"{W}document":

@@ -80,7 +80,7 @@ def _items(open_file: Callable[[], Any], name: str, whole: Item, depth: int) -> 
             raise Refusal("empty", "holds no judgments.")
     except StoreError:
         raise
-    except (EOFError, tarfile.ReadError):
+    except EOFError, tarfile.ReadError:
         yield replace(whole, content=Refusal("truncated", CUT_SHORT))
     # Whatever one odd file does to a decompressor, the other files must go on.
     except Exception as error:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import count, islice
 from pathlib import Path
-from typing import TypeVar
 
 from spacy.language import Language
 from spacy.training import Example
@@ -17,8 +16,6 @@ from .layouts import LAYOUTS, LINE_WIDTHS, lay_out
 from .lessons import Lesson, example_of, from_line, lesson_of
 
 JOINED_JUDGMENTS = range(2, 9)
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -127,10 +124,10 @@ def _taught(path: Path, rng: random.Random) -> Iterator[Lesson]:
         if not lines:
             raise ValueError
         yield from map(from_line, _endless(lines, rng))
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         raise InputError(f"{path} is missing, or was not written by `project teach`.") from None
 
 
-def _endless(items: Sequence[Item], rng: random.Random) -> Iterator[Item]:
+def _endless[Item](items: Sequence[Item], rng: random.Random) -> Iterator[Item]:
     while True:
         yield from rng.sample(items, len(items))
