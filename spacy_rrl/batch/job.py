@@ -10,7 +10,7 @@ from itertools import chain, islice
 from ..export.records import Record
 from ..reading.items import Item, items_of
 from ..reading.sources import find_sources
-from .dispatch import Ticket, in_order
+from .dispatch import in_order
 from .meter import Meter
 from .outputs import Output
 from .pools import Pool, cores, dask_pool, default_workers, local_pool
@@ -58,7 +58,7 @@ class Job:
             ledger.commit()
             return ledger.tally()
 
-    def _label(
+    def _label[Ticket](
         self, work: Iterator[tuple[Ticket, Item]]
     ) -> Generator[list[tuple[Ticket, Outcome]]]:
         pool: AbstractContextManager[Pool]

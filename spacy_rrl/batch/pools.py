@@ -9,6 +9,9 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+lazy from loky import cpu_count
+lazy from psutil import virtual_memory
+
 from ..errors import RRLError
 from ..reading.items import Item
 from .supervision import abandon, end_idle_workers, label_batch
@@ -26,14 +29,10 @@ class Pool(NamedTuple):
 
 def cores() -> int:
     # Unlike the standard library's count, this heeds a container's quota.
-    from loky import cpu_count
-
     return cpu_count()
 
 
 def default_workers(gpu_id: int) -> int:
-    from psutil import virtual_memory
-
     if gpu_id >= 0:
         return 1
     return max(min(cores(), int(virtual_memory().available / BYTES_A_WORKER)), 1)

@@ -13,6 +13,8 @@ from functools import lru_cache
 from queue import SimpleQueue
 from typing import Any
 
+lazy import torch
+
 from .. import __version__, progress
 from ..errors import RRLError
 from ..export.labelling import Labeller
@@ -20,6 +22,7 @@ from ..export.records import only
 from ..reading.items import Item
 from ..reading.reader import Reader
 from .tasks import Answer, Outcome, Stage, Task, find_model
+lazy from ..pipeline.loading import use_gpu
 
 # Labelling is allowed the timeout again for each so many characters.
 CHARACTERS_A_TIMEOUT = 25_000
@@ -87,8 +90,6 @@ def _labeller(model: str, digest: str, as_given: bool, gpu_id: int) -> Labeller:
     if find_model(model).digest != digest:
         raise RRLError(f"A worker's '{model}' is not the one that this job started with.")
     if gpu_id >= 0:
-        from ..pipeline.loading import use_gpu
-
         use_gpu(gpu_id)
     return Labeller(model, as_given)
 
@@ -105,16 +106,12 @@ def _load(labeller: Labeller) -> None:
 
 
 def _use_threads(threads: int) -> None:
-    import torch
-
     torch.set_num_threads(min(threads, _most_threads()))
 
 
 @lru_cache
 def _most_threads() -> int:
     """Torch's first choice, which heeds OMP_NUM_THREADS."""
-    import torch
-
     return torch.get_num_threads()
 
 

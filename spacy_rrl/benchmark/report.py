@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+lazy from matplotlib.figure import Figure
+
 from ..export.files import open_output
 from .suite import PAPERS, Timing
 
@@ -28,8 +30,6 @@ def rows(timings: Sequence[Timing]) -> list[tuple[str, ...]]:
 
 def plot(timings: Sequence[Timing], path: Path) -> None:
     """A point for each system: its first whole command, or else its first timing."""
-    from matplotlib.figure import Figure
-
     points: dict[str, Timing] = {}
     for timing in sorted(timings, key=lambda timing: timing.start_up is not None):
         points.setdefault(timing.system, timing)

@@ -16,6 +16,10 @@ from .shared import (
     messages,
     use_gpu,
 )
+lazy from ..batch.tasks import find_model
+lazy from ..benchmark import report
+lazy from ..benchmark.parts import time_parts
+lazy from ..benchmark.suite import Suite
 
 
 def benchmark(
@@ -31,11 +35,6 @@ def benchmark(
     gpu_id: GpuId = -1,
 ) -> None:
     """Time pipelines on the corpus's raw text, and on any other inputs. Use an idle machine."""
-    from ..batch.tasks import find_model
-    from ..benchmark import report
-    from ..benchmark.parts import time_parts
-    from ..benchmark.suite import Suite
-
     models = [model, *(also or [])]
     for name in models:
         find_model(name)

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import typer
 
@@ -21,9 +20,8 @@ from ..export.terminal import printable, render
 from ..progress import progress_bar
 from ..reading.stores import URL
 from .shared import messages
-
-if TYPE_CHECKING:
-    from ..batch.job import Job
+lazy from ..batch.job import Job
+lazy from ..batch.outputs import OneFile, Output, Shards
 
 SHARD_MB = 128
 SHARD_FORMATS = ("jsonl", "parquet")
@@ -65,8 +63,6 @@ class Delivery:
         self._color = False if color is None and os.environ.get("NO_COLOR") else color
 
     def carry_out(self, job: Job, *, retry: bool) -> None:
-        from ..batch.outputs import OneFile, Output, Shards
-
         if self._output is None:
             with closing(job.records()) as records:
                 self.send(records)

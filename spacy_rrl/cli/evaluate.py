@@ -9,6 +9,7 @@ from wasabi import table
 from ..errors import InputError
 from ..export.files import check_not_an_input, open_output
 from .shared import CorpusFile, GpuId, ModelName, load_pipeline
+lazy from ..training.evaluation import compare, reliability_rows, rows
 
 
 def evaluate(
@@ -20,8 +21,6 @@ def evaluate(
     gpu_id: GpuId = -1,
 ) -> None:
     """Score a pipeline with gold sentences, as the papers do, and from raw text."""
-    from ..training.evaluation import compare, reliability_rows, rows
-
     if output:
         check_not_an_input(output, [corpus])
         if output.suffix.lower() != ".json":

@@ -4,10 +4,19 @@ from typing import Annotated
 
 import typer
 from wasabi import table
+lazy import spacy
 
 from ..errors import InputError
 from ..export.files import check_not_an_input, open_output
 from .shared import CorpusFile, GpuId, check_plot_format, config_overrides, messages, use_gpu
+lazy from ..experiments.chunk_report import HEADER, count_chunks, plot_chunks
+lazy from ..experiments.configs import read_config
+lazy from ..experiments.grid import plan_runs, read_grid
+lazy from ..experiments.runner import LOG_FILE, carry_out
+lazy from ..experiments.table import write_up
+lazy from ..layers.sentences import sentence_texts
+lazy from ..training.corpus import gold_sentence_corpus
+lazy from ..training.translation import OPUS_MT, BackTranslator
 
 
 def experiment(
@@ -30,10 +39,6 @@ def experiment(
 
     Further options override every config, as in `spacy train`.
     """
-    from ..experiments.grid import plan_runs, read_grid
-    from ..experiments.runner import LOG_FILE, carry_out
-    from ..experiments.table import write_up
-
     grid = read_grid(grid_file)
     grid.check_systems([*(only or ()), *(compare or ())])
     grid.compare += [compare] if compare else []
@@ -69,9 +74,6 @@ def chunks(
 
     Further options override every config, as in `spacy train`.
     """
-    from ..experiments.chunk_report import HEADER, count_chunks, plot_chunks
-    from ..experiments.configs import read_config
-
     if plot:
         check_plot_format(plot)
     overrides = config_overrides(context)
@@ -104,12 +106,6 @@ def translate(
     gpu_id: GpuId = -1,
 ) -> None:
     """Back-translate a corpus through German and Spanish. Run it again to resume."""
-    import spacy
-
-    from ..layers.sentences import sentence_texts
-    from ..training.corpus import gold_sentence_corpus
-    from ..training.translation import OPUS_MT, BackTranslator
-
     if output:
         check_not_an_input(output, [corpus, cache])
         if output.suffix.lower() != ".jsonl":

@@ -11,6 +11,8 @@ from ..export.records import only
 from ..export.writing import SUFFIXES
 from .delivery import SHARD_MB, Delivery
 from .shared import GpuId
+lazy from ..batch.job import Job
+lazy from ..batch.tasks import Settings, Task, find_model
 
 TIMEOUT = 120
 
@@ -80,9 +82,6 @@ def label(
 
     If it is stopped, run it again: it goes on where it was.
     """
-    from ..batch.job import Job
-    from ..batch.tasks import Settings, Task, find_model
-
     if workers and scheduler:
         raise InputError("--workers is for this machine. A cluster runs one for each Dask thread.")
     delivery = Delivery(inputs, output, format, max_chars, words, color, shard_mb)

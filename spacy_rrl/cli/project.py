@@ -1,12 +1,19 @@
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
+lazy from spacy.tokens import Doc
 
 from .shared import CorpusFile, GpuId, load_pipeline, messages, use_gpu
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+lazy from ..training import assets
+lazy from ..training.assets import BVA_DECISIONS, SENTENCE_COUNTS, fetch_build
+lazy from ..training.build import count_sentences, hold_out, read_build
+lazy from ..training.bva import HELD_OUT, write_bva
+lazy from ..training.corpus import gold_sentence_corpus, write_corpus
+lazy from ..training.demo import write_demo_project
+lazy from ..training.fidelity import fidelity as count_fidelity
+lazy from ..training.finetune import adopt_labels, in_sentences, write_config
+lazy from ..training.release import write_release
 
 app = typer.Typer(help="The steps that project.yml runs.", no_args_is_help=True)
 
@@ -24,8 +31,6 @@ def check_gpu(gpu_id: GpuId = -1) -> None:
 @app.command()
 def fetch(folder: BuildFolder) -> None:
     """Download the BUILD corpus, unless the folder has it."""
-    from ..training.assets import fetch_build
-
     fetch_build(folder)
     messages.good(f"The corpus is in {folder}")
 
@@ -39,9 +44,6 @@ def convert(
     ] = 0.1,
 ) -> None:
     """Convert BUILD to train.spacy, heldout.spacy and dev.spacy."""
-    from ..training.assets import SENTENCE_COUNTS
-    from ..training.build import count_sentences, hold_out, read_build
-
     given = {name: read_build(folder / name) for name in SENTENCE_COUNTS}
     for name, docs in given.items():
         if count_sentences(docs) != SENTENCE_COUNTS[name]:
@@ -66,9 +68,6 @@ def corrections(
     ] = None,
 ) -> None:
     """Write train.spacy, heldout.spacy, and a copy of the pipeline that has their labels."""
-    from ..training.build import hold_out, read_build
-    from ..training.finetune import adopt_labels, in_sentences, write_config
-
     marked = read_build(export)
     nlp, _ = load_pipeline(base, gpu_id=-1)
     docs = [in_sentences(nlp, doc) for doc in marked]
@@ -83,8 +82,6 @@ def corrections(
 @app.command()
 def fetch_bva(folder: BvaFolder) -> None:
     """Download the BVA corpus at its pinned commit, unless the folder has it."""
-    from ..training import assets
-
     assets.fetch_bva(folder)
     messages.good(f"The corpus is in {folder}")
 
@@ -95,10 +92,6 @@ def bva(
     output: Annotated[Path, typer.Argument(help="The folder for the .json and .spacy files.")],
 ) -> None:
     """Convert BVA to Label Studio's format, and to train.spacy, heldout.spacy and test.spacy."""
-    from ..training.assets import BVA_DECISIONS
-    from ..training.build import hold_out, read_build
-    from ..training.bva import HELD_OUT, write_bva
-
     counts = write_bva(folder, output)
     for path, count in counts.items():
         messages.good(f"{path}: {count} documents")
@@ -115,12 +108,9 @@ def fidelity(
     model: Annotated[str, typer.Option(help="A pipeline, or its folder.")] = "en_rrl_legal",
 ) -> None:
     """Count the gold sentences that come through reading unbroken, and with the right role."""
-    from ..training.corpus import gold_sentence_corpus
-    from ..training.fidelity import fidelity
-
     nlp, _ = load_pipeline(model, gpu_id=-1)
     references = [example.reference for example in gold_sentence_corpus(corpus)(nlp)]
-    for name, count in fidelity(nlp, references, files).items():
+    for name, count in count_fidelity(nlp, references, files).items():
         typer.echo(f"{name}: {count}")
 
 
@@ -132,8 +122,6 @@ def describe(
     scores: Annotated[Path, typer.Option(help="The file that `spacy-rrl evaluate` wrote.")],
 ) -> None:
     """Copy a pipeline for packaging: with its credits and scores, without the corpus's words."""
-    from ..training.release import write_release
-
     write_release(model, output, meta=meta, scores=scores)
     messages.good(f"Wrote {output}")
 
@@ -141,16 +129,11 @@ def describe(
 @app.command()
 def demo(folder: Annotated[Path, typer.Argument(help="The folder for the copy.")]) -> None:
     """Copy this project, with an invented corpus and a tiny untrained encoder."""
-    from ..training.demo import write_demo_project
-
     write_demo_project(Path(), folder)
     messages.good(f"Wrote a demo project to {folder}")
 
 
 def _write_corpora(folder: Path, **corpora: list[Doc]) -> None:
-    from ..training.build import count_sentences
-    from ..training.corpus import write_corpus
-
     for name, docs in corpora.items():
         path = folder / f"{name}.spacy"
         write_corpus(docs, path)

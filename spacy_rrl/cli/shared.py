@@ -2,18 +2,18 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
-from tqdm import tqdm
 from wasabi import Printer
+lazy from spacy.cli._util import parse_config_overrides
+lazy from spacy.language import Language
 
 from ..errors import InputError
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-    from ..pipeline.role_pipe import RolePipe
+from ..progress import Bar
+lazy from ..pipeline import loading
+lazy from ..pipeline.loading import last_role_pipe, load_model
+lazy from ..pipeline.role_pipe import RolePipe
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -28,7 +28,7 @@ class _Messages(Printer):
 
     def text(self, *args: Any, **kwargs: Any) -> None:
         # On a terminal, above any progress bar.
-        write = tqdm.write if sys.stderr.isatty() else print
+        write = Bar.write if sys.stderr.isatty() else print
         write(super().text(*args, **kwargs), file=sys.stderr)
 
 
@@ -37,8 +37,6 @@ messages = _Messages(no_print=True, line_max=sys.maxsize, pretty=sys.stderr.isat
 
 def config_overrides(context: typer.Context) -> dict[str, Any]:
     """A command's unknown options, read as `spacy train` reads them."""
-    from spacy.cli._util import parse_config_overrides
-
     return parse_config_overrides(context.args)
 
 
@@ -49,15 +47,11 @@ def check_plot_format(plot: Path) -> None:
 
 def use_gpu(gpu_id: int) -> None:
     if gpu_id >= 0:
-        from ..pipeline import loading
-
         loading.use_gpu(gpu_id)
 
 
 def load_pipeline(name: str, gpu_id: int) -> tuple[Language, RolePipe]:
     """The pipeline, and its component that has the last word on roles."""
-    from ..pipeline.loading import last_role_pipe, load_model
-
     use_gpu(gpu_id)
     nlp = load_model(name)
     return nlp, last_role_pipe(nlp)

@@ -6,9 +6,18 @@ from typing import Annotated
 
 import typer
 from wasabi import table
+lazy import srsly
 
 from ..errors import InputError
 from .shared import CorpusFile, GpuId, ModelName, load_pipeline, messages
+lazy from ..batch.tasks import find_model
+lazy from ..export.files import check_not_an_input, open_output
+lazy from ..progress import progress_bar
+lazy from ..reading.reader import read
+lazy from ..training import calibration
+lazy from ..training.lessons import to_line
+lazy from ..training.robustness import costs
+lazy from ..training.teaching import Ensemble, Teacher, chosen
 
 
 def calibrate(
@@ -17,13 +26,8 @@ def calibrate(
     gpu_id: GpuId = -1,
 ) -> None:
     """Make a pipeline's scores as often right as they say, on judgments it did not learn from."""
-    import srsly
-
-    from ..export.files import open_output
-    from ..training.calibration import calibrate
-
     nlp, pipe = load_pipeline(str(model.resolve()), gpu_id)
-    temperature = calibrate(nlp, corpus)
+    temperature = calibration.calibrate(nlp, corpus)
     with open_output(model / pipe.name / "cfg") as file:
         file.write(srsly.json_dumps(pipe.cfg, indent=2).encode())
     messages.good(f"The temperature of {model} is now {temperature}")
@@ -42,13 +46,6 @@ def teach(
     gpu_id: GpuId = -1,
 ) -> None:
     """Have trained pipelines label judgments for a student. Run it again to resume."""
-    from ..batch.tasks import find_model
-    from ..export.files import check_not_an_input, open_output
-    from ..progress import progress_bar
-    from ..reading.reader import read
-    from ..training.lessons import to_line
-    from ..training.teaching import Ensemble, Teacher, chosen
-
     check_not_an_input(output, [judgments])
     teachers = [Teacher(load_pipeline(one, gpu_id)[0], find_model(one).digest) for one in teacher]
     ensemble = Ensemble(teachers, cache)
@@ -71,8 +68,6 @@ def teach(
 
 def robustness(model: ModelName, corpus: CorpusFile, gpu_id: GpuId = -1) -> None:
     """Score labelled judgments before and after each kind of noise that real input has."""
-    from ..training.robustness import costs
-
     rows = [
         (kind, f"{clean:.3f}", f"{noisy:.3f}", f"{noisy - clean:+.3f}")
         for kind, clean, noisy in costs(load_pipeline(model, gpu_id)[0], corpus)

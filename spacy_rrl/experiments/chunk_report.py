@@ -8,6 +8,7 @@ import numpy
 import spacy
 from spacy_transformers.util import registry
 from thinc.api import Config
+lazy from matplotlib.figure import Figure
 
 from ..chunking import Planner
 from ..errors import InputError
@@ -53,8 +54,6 @@ def count_chunks(config: Config, corpus: Path) -> ChunkCounts:
 
 
 def plot_chunks(layouts: Mapping[str, ChunkCounts], path: Path) -> None:
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(8, 0.5 + 1.5 * len(layouts)), layout="constrained")
     rows = figure.subplots(len(layouts), 2, sharex=True, squeeze=False)
     for axes, (name, counts) in zip(rows, layouts.items(), strict=True):

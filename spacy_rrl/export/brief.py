@@ -1,16 +1,15 @@
 """A brief in Markdown, made of the judgment's own sentences."""
 
 import re
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy from spacy.tokens import Doc
 
 from ..errors import RRLError
 from ..roles import ROLES
 from .records import Record, Roles, citation, only
 from .telling import Candidate, candidates, likeness
 from .terminal import CONTROL_CHARACTERS
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 WORDS = 400
 # Enough to fill a part, and few enough to compare each with each.

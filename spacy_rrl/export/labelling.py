@@ -4,17 +4,18 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from spacy.language import Language
+lazy from spacy.tokens import Doc
 
 from ..reading.judgment import Judgment
 from ..reading.reader import read
 from ..reading.sources import Paths
 from ..roles import find_roles
 from .records import Record, Roles, make_record, only
-
-if TYPE_CHECKING:
-    from spacy.language import Language
-    from spacy.tokens import Doc
+lazy from ..pipeline.loading import last_role_pipe, load_model
+lazy from ..pipeline.tokenizer import CachingTokenizer
 
 DEFAULT_MODEL = "en_rrl_legal"
 NUMBER_AND_SPACE = re.compile(r"[\d.()\[\]]+\s*")
@@ -45,8 +46,6 @@ class Labeller:
 
     def load(self) -> tuple[Language, Any]:
         """The pipeline, and its component that has the last word on roles."""
-        from ..pipeline.loading import last_role_pipe, load_model
-
         if self._loaded is None:
             model = self._model
             nlp = load_model(model) if isinstance(model, str | os.PathLike) else model
@@ -72,8 +71,6 @@ class Labeller:
         return Judgment(judgment.id, judgment.source, "", "too_long", message)
 
     def _label(self, judgments: list[Judgment]) -> list[Record]:
-        from ..pipeline.tokenizer import CachingTokenizer
-
         nlp, pipe = self.load()
         if isinstance(nlp.tokenizer, CachingTokenizer):
             for judgment in judgments:

@@ -12,6 +12,7 @@ from ..reading.names import FINISHED, kind_of
 from ..reading.sheet import form_feed_pages
 from ..reading.streams import decompressed
 from .records import SCHEMA, Record, likely_labels
+lazy from .parquet import read_parquet
 
 SHARD_PREFIX = "part-"
 PROGRESS = ".progress"
@@ -44,8 +45,6 @@ def _values(path: Path) -> Iterator[tuple[int, Any]]:
     try:
         with path.open("rb") as file:
             if suffix == ".parquet":
-                from .parquet import read_parquet
-
                 yield from enumerate(read_parquet(file), 1)
             else:
                 yield from read_entries(decompressed(file, compression), ".jsonl")

@@ -3,13 +3,12 @@
 import json
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
 
 import pyarrow as arrow
 from pyarrow import parquet
 
-if TYPE_CHECKING:
-    from .records import Record
+lazy from .records import Record
 
 ROWS_A_GROUP = 256
 

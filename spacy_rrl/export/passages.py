@@ -5,13 +5,12 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from spacy.tokens import Doc
 
 from ..errors import RRLError
 from .records import Entry, Record, Roles, citation, mean_score, only, sentences_by_segment
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 MAX_CHARS = 1500
 

@@ -4,16 +4,15 @@ docs/formats.md gives the schema.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from spacy.tokens import Doc, SpanGroup
 
 from ..errors import ComponentError
 from ..reading.judgment import Judgment
 from ..reading.paragraphs import find_paragraphs
 from ..reading.sheet import form_feed_pages
 from ..roles import ROLES, find_roles
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, SpanGroup
 
 SCHEMA = 1
 

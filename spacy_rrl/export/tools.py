@@ -3,8 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
+lazy import spacy
+lazy from spacy.tokens import DocBin
+
 from ..segments import Segment
 from .records import Entry, Record, mean_score, text_of
+lazy from ..pipeline.annotations import SEGMENTS_KEY, SENTENCES_KEY, annotated_doc
 
 
 def opennyai_task(record: Record) -> dict[str, Any]:
@@ -36,11 +40,6 @@ def label_studio_task(record: Record) -> dict[str, Any]:
 
 
 def doc_bin(records: Iterable[Record]) -> bytes:
-    import spacy
-    from spacy.tokens import DocBin
-
-    from ..pipeline.annotations import SEGMENTS_KEY, SENTENCES_KEY, annotated_doc
-
     nlp = spacy.blank("en", config={"nlp.tokenizer": {"@tokenizers": "spacy-rrl.Tokenizer.v1"}})
     groups = {SENTENCES_KEY: "sentences", SEGMENTS_KEY: "segments"}
     docs = DocBin(store_user_data=True)

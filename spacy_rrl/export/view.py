@@ -9,13 +9,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
-from typing import TYPE_CHECKING
+
+lazy from spacy.tokens import Doc
 
 from ..roles import ROLES, title_of
 from .records import Record, Roles, citation, mean_score, only, sentences_by_segment
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 # From Paul Tol's schemes for the colour-blind, in the order of ROLES. Thirteen cannot all be told
 # apart by colour, so each passage is named too, and related roles differ by a hatching.

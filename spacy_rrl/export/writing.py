@@ -4,7 +4,9 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import Any, BinaryIO
+
+lazy from spacy.tokens import Doc
 
 from ..errors import InputError
 from .brief import WORDS, brief
@@ -14,9 +16,7 @@ from .records import Record, Roles, only
 from .spreadsheet import rows
 from .tools import doc_bin, label_studio_task, opennyai_task
 from .view import page
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
+lazy from .parquet import write_parquet
 
 # A suffix's first format is its default. JSON has none, as neither tool is the obvious one.
 SUFFIXES = {
@@ -84,8 +84,6 @@ def dump(
         file.write(doc_bin(labelled))
         return
     if format == "parquet":
-        from .parquet import write_parquet
-
         write_parquet(records, file)
         return
     texts = {

@@ -6,7 +6,7 @@ version of the architecture.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy
 from numpy.typing import NDArray
@@ -30,7 +30,7 @@ class Candidates(NamedTuple):
 
 def find_candidates(doc: Doc) -> Candidates:
     """Tokens that follow a line break, or punctuation and a space, or a full stop."""
-    table = doc.to_array([*COLUMNS, *FLAGS]).reshape(-1, len(COLUMNS) + len(FLAGS))
+    table: Any = doc.to_array([*COLUMNS, *FLAGS]).reshape(-1, len(COLUMNS) + len(FLAGS))
     orth, *_, spaced, is_space = table.T[: len(COLUMNS) + 1]
     words = numpy.flatnonzero(is_space == 0)
     gaps = _gaps(doc, words, orth, spaced, is_space)

@@ -12,6 +12,7 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 from torch import Tensor, nn
+lazy from transformers import AutoModel
 
 from ..errors import RRLError
 from .sentences import sentence_texts
@@ -104,8 +105,6 @@ def build_piece_convolution(
 
 def _init(name: str, piece_width: int, model: Model, X: Any = None, Y: Any = None) -> None:
     """The table starts as the principal components of a transformer's own."""
-    from transformers import AutoModel
-
     shim: Any = model.shims[0]
     wordpieces = WordPieces.from_pretrained(name)
     table = AutoModel.from_pretrained(name).get_input_embeddings().weight.detach().float()

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from tokenizers import Encoding, Tokenizer
+lazy from transformers import AutoTokenizer
 
 from ..errors import InputError
 
@@ -24,8 +25,6 @@ class WordPieces:
 
     @staticmethod
     def from_pretrained(name: str) -> WordPieces:
-        from transformers import AutoTokenizer
-
         tokenizer: Any = AutoTokenizer.from_pretrained(name)
         if len(tokenizer) <= len(tokenizer.all_special_ids):
             raise InputError(f"'{name}' has no tokenizer files, or they could not be downloaded.")

@@ -24,6 +24,22 @@ DEFAULT_MODEL = {
 }
 
 
+class Categorizer(RolePipe):
+    def decode(self, scores: Scores, temperature: float) -> Prediction:
+        probabilities = (scores[0].double() / temperature).softmax(1).numpy()
+        segments = longest_runs(probabilities.argmax(1).tolist())
+        segment_scores = []
+        for start, end, label in segments:
+            # Sentences are independent: all inside have the role, and neither neighbour does.
+            column = probabilities[:, label]
+            outside = (1 - column[:start][-1:]).prod() * (1 - column[end:][:1]).prod()
+            segment_scores.append(float(column[start:end].prod() * outside))
+        return Prediction(segments, segment_scores, probabilities.max(1).tolist())
+
+    def _loss(self, scores: Scores, targets: list[Labelling]) -> Tensor:
+        return sentence_loss(scores[0], targets)
+
+
 @Language.factory(
     "rrl_categorizer",
     requires=["token.is_sent_start"],
@@ -42,19 +58,3 @@ def make_categorizer(
     return Categorizer(
         nlp.vocab, model, name, spans_key=spans_key, sentences_key=sentences_key, scorer=scorer
     )
-
-
-class Categorizer(RolePipe):
-    def decode(self, scores: Scores, temperature: float) -> Prediction:
-        probabilities = (scores[0].double() / temperature).softmax(1).numpy()
-        segments = longest_runs(probabilities.argmax(1).tolist())
-        segment_scores = []
-        for start, end, label in segments:
-            # Sentences are independent: all inside have the role, and neither neighbour does.
-            column = probabilities[:, label]
-            outside = (1 - column[:start][-1:]).prod() * (1 - column[end:][:1]).prod()
-            segment_scores.append(float(column[start:end].prod() * outside))
-        return Prediction(segments, segment_scores, probabilities.max(1).tolist())
-
-    def _loss(self, scores: Scores, targets: list[Labelling]) -> Tensor:
-        return sentence_loss(scores[0], targets)

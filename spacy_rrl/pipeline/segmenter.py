@@ -29,26 +29,6 @@ DEFAULT_MODEL = {
 }
 
 
-@Language.factory(
-    "rrl_segmenter",
-    requires=["token.is_sent_start"],
-    assigns=["doc.spans"],
-    default_config={**SHARED_CONFIG, "model": DEFAULT_MODEL, "sentence_loss_weight": 1.0},
-    default_score_weights=SCORE_WEIGHTS,
-)
-def make_segmenter(
-    nlp: Language,
-    name: str,
-    model: Model,
-    spans_key: str,
-    sentences_key: str,
-    scorer: Callable | None,
-    sentence_loss_weight: float,
-) -> Segmenter:
-    keys = {"spans_key": spans_key, "sentences_key": sentences_key}
-    return Segmenter(nlp.vocab, model, name, sentence_loss_weight, scorer=scorer, **keys)
-
-
 class Segmenter(RolePipe):
     def __init__(
         self, vocab: Vocab, model: Model, name: str, sentence_loss_weight: float, **settings: Any
@@ -73,3 +53,23 @@ class Segmenter(RolePipe):
             total = path_score(span_scores, *map(span_scores.path_of, targets))  # type: ignore[arg-type]
         auxiliary = self.sentence_loss_weight * sentence_loss(scores[0], targets)
         return log_partition(span_scores) - total / len(targets) + auxiliary
+
+
+@Language.factory(
+    "rrl_segmenter",
+    requires=["token.is_sent_start"],
+    assigns=["doc.spans"],
+    default_config={**SHARED_CONFIG, "model": DEFAULT_MODEL, "sentence_loss_weight": 1.0},
+    default_score_weights=SCORE_WEIGHTS,
+)
+def make_segmenter(
+    nlp: Language,
+    name: str,
+    model: Model,
+    spans_key: str,
+    sentences_key: str,
+    scorer: Callable | None,
+    sentence_loss_weight: float,
+) -> Segmenter:
+    keys = {"spans_key": spans_key, "sentences_key": sentences_key}
+    return Segmenter(nlp.vocab, model, name, sentence_loss_weight, scorer=scorer, **keys)

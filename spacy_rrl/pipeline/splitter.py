@@ -25,18 +25,6 @@ DEFAULT_CONFIG = {
 }
 
 
-@Language.factory(
-    "rrl_splitter",
-    assigns=["token.is_sent_start"],
-    default_config=DEFAULT_CONFIG,
-    default_score_weights={"sents_f": 1.0, "sents_p": 0.0, "sents_r": 0.0},
-)
-def make_splitter(
-    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
-) -> Splitter:
-    return Splitter(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
-
-
 class Splitter(TrainedPipe):
     """Decides `is_sent_start` for every token on which it is not set yet."""
 
@@ -90,6 +78,18 @@ class Splitter(TrainedPipe):
         errors = ops.sigmoid(log_odds) - ops.asarray2f(numpy.concatenate(truths)[:, None])
         backprop(errors / len(errors))
         return float((errors**2).mean())
+
+
+@Language.factory(
+    "rrl_splitter",
+    assigns=["token.is_sent_start"],
+    default_config=DEFAULT_CONFIG,
+    default_score_weights={"sents_f": 1.0, "sents_p": 0.0, "sents_r": 0.0},
+)
+def make_splitter(
+    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+) -> Splitter:
+    return Splitter(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
 
 
 def _join_paragraph_numbers(doc: Doc, starts: Indices) -> Indices:

@@ -7,6 +7,9 @@ from ..limits import MAX_BYTES, MAX_CHARACTERS
 from .judgment import Refusal, check_length
 from .sheet import Sheet
 from .text import decode
+lazy from .docx import read_docx
+lazy from .html import read_html
+lazy from .pdf import read_pdf
 
 PDF = re.compile(rb"%PDF-\d\.\d\s*[%\d]")
 ZIP, OLD_OFFICE, RTF = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf"
@@ -46,12 +49,8 @@ def read_data(file: io.BufferedReader) -> bytes:
 def read_sheet(data: bytes, suffix: str) -> Sheet:
     """Each reader is imported when first needed, so that a run pays only for its own."""
     if header := PDF.search(data, 0, 1024):
-        from .pdf import read_pdf
-
         return read_pdf(data[header.start() :])
     if data.startswith(ZIP):
-        from .docx import read_docx
-
         return read_docx(data)
     if data.startswith(OLD_OFFICE) and ENCRYPTED_OFFICE in data:
         raise Refusal("encrypted", "is encrypted. Open it with its password, and save it without.")
@@ -65,8 +64,6 @@ def read_sheet(data: bytes, suffix: str) -> Sheet:
 
 def text_sheet(text: str, *, is_html: bool = False) -> Sheet:
     if is_html or MARKUP.match(text):
-        from .html import read_html
-
         return read_html(text)
     check_length(len(text))
     return Sheet(text)

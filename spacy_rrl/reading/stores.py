@@ -11,6 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy from fsspec import url_to_fs
+
 STDIN = "-"
 URL = re.compile(r"(?:\w+::)*[A-Za-z][\w+.-]+://")
 WEB = ("http://", "https://")
@@ -132,8 +134,6 @@ class UrlStore(Store):
 
     @cached_property
     def _opened(self) -> tuple[Any, str]:
-        from fsspec import url_to_fs
-
         return url_to_fs(self._given)
 
     @property

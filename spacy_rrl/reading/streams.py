@@ -3,6 +3,8 @@
 import io
 from typing import Any
 
+lazy from fsspec.compression import compr
+
 BUFFER = 2**16
 
 
@@ -48,6 +50,4 @@ class Stream(io.RawIOBase):
 def decompressed(file: Any, compression: str | None) -> Any:
     if compression is None:
         return file
-    from fsspec.compression import compr
-
     return Stream(compr[compression](file, mode="rb")).buffered()

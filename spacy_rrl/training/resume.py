@@ -17,9 +17,9 @@ from spacy.language import Language
 from spacy.training.loggers import console_logger
 from spacy.util import registry
 from thinc.api import Config
-from tqdm import tqdm
 
 from ..export.files import replace_when_done
+from ..progress import Bar
 from .corpus import corpus_digest
 
 CORPORA = ("train", "dev", "test")
@@ -70,7 +70,7 @@ class _Run:
             vars(nlp)["update"] = lambda *args, **kwargs: None
             stdout.write(f"Resuming after step {self._restored_steps}, from {checkpoint}\n")
         self._log_row, self._close_table = console_logger()(nlp, stdout, stderr)
-        self._progress = tqdm(
+        self._progress = Bar(
             total=self._total,
             initial=self._restored_steps,
             unit="step",
@@ -86,7 +86,7 @@ class _Run:
         elif self._steps > self._restored_steps:
             self._progress.update()
             if info is not None:
-                with tqdm.external_write_mode():
+                with Bar.external_write_mode():
                     self._log_row(info)
             if self._checkpoint and self._steps % self._every == 0 and self._steps != self._total:
                 self._save(self._checkpoint)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Container
 from functools import cache, cached_property
 
+lazy from spellchecker import SpellChecker
+
 SOFT_HYPHEN = "\xad"
 WITH_SOFT_HYPHENS = re.compile(rf"\b[^\W\d_]+(?:{SOFT_HYPHEN}[^\W\d_]+)+")
 PREFIXES = {"non", "self", "ex", "cross", "quasi", "anti", "co"}
@@ -61,6 +63,4 @@ class Speller:
 
 @cache
 def _dictionary() -> Container[str]:
-    from spellchecker import SpellChecker
-
     return SpellChecker().word_frequency.dictionary
