@@ -2,10 +2,11 @@
 
 import multiprocessing
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 import spacy
+import torch
 from checks import assert_whole, roles
 from spacy.tokens import DocBin
 
@@ -90,6 +91,17 @@ def test_batch_size_changes_nothing(shipped, texts, expected, batch_size):
 def test_processes_change_nothing(shipped, texts, expected, method, monkeypatch):
     monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context(method))
     assert [roles(doc) for doc in shipped.pipe(texts, n_process=2, batch_size=2)] == expected
+
+
+def threads_after_labelling(nlp):
+    torch.set_num_threads(3)
+    nlp("The appeal is dismissed.")
+    return torch.get_num_threads()
+
+
+def test_a_child_process_labels_on_one_thread(tiny):
+    with ProcessPoolExecutor(1) as pool:
+        assert pool.submit(threads_after_labelling, tiny).result() == 1
 
 
 def test_threads_change_nothing(shipped, texts, expected):

@@ -115,7 +115,7 @@ def _magnitude(counts: NDArray) -> Keys:
     return (2 * numpy.log2(counts.clip(1, 1024))).astype("uint64")
 
 
-def _mix(first: Keys, *others: Keys) -> Keys:
+def _mix(first: Keys, *others: Keys | NDArray[numpy.bool]) -> Keys:
     for other in others:
         first = (first + 1) * MIXER + other
     return first

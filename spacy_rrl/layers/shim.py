@@ -4,6 +4,7 @@ Unlike Thinc's own PyTorchShim, this one can be built from its saved bytes alone
 evaluation mode after predicting (so threads can share it), and can scale its learning rate.
 """
 
+import multiprocessing
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -42,6 +43,7 @@ class ModuleShim(Shim):
         self._learn_rate_scales = learn_rate_scales or {}
         self._stored_dtype = stored_dtype
         self._int8_embeddings = int8_embeddings
+        self._pid = os.getpid()
 
     @property
     def module(self) -> Any:
@@ -58,6 +60,10 @@ class ModuleShim(Shim):
         return self._model
 
     def __call__(self, inputs: tuple, is_train: bool) -> tuple[Any, Callable[..., None]]:
+        if self._pid != os.getpid() and multiprocessing.parent_process():
+            # One of several copies, as `n_process` makes: threads of its own would fight for cores.
+            torch.set_num_threads(1)
+            self._pid = os.getpid()
         self._model.train(is_train)
         with torch.set_grad_enabled(is_train):
             return self._model(*inputs), torch.autograd.backward
