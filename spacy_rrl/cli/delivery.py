@@ -17,11 +17,11 @@ from ..export.files import check_not_an_input
 from ..export.passages import MAX_CHARS
 from ..export.records import Record, message_of
 from ..export.terminal import printable, render
-from ..progress import progress_bar
 from ..reading.stores import URL
 from .shared import messages
 lazy from ..batch.job import Job
 lazy from ..batch.outputs import OneFile, Output, Shards
+lazy from ..progress import progress_bar
 
 SHARD_MB = 128
 SHARD_FORMATS = ("jsonl", "parquet")

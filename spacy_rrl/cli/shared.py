@@ -10,10 +10,10 @@ lazy from spacy.cli._util import parse_config_overrides
 lazy from spacy.language import Language
 
 from ..errors import InputError
-from ..progress import Bar
 lazy from ..pipeline import loading
 lazy from ..pipeline.loading import last_role_pipe, load_model
 lazy from ..pipeline.role_pipe import RolePipe
+lazy from ..progress import Bar
 
 PLOT_FORMATS = (".png", ".svg", ".pdf")
 TAKES_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
