@@ -6,7 +6,7 @@ description: >
 
 vars:
   name: "rrl_legal"
-  version: "0.4.0"
+  version: "0.5.0"
   # A GPU's number, or -1 for the CPU.
   gpu_id: -1
   # Where BUILD's train.json and dev.json are, or are to be downloaded.
@@ -24,7 +24,7 @@ vars:
   # For `small` and `distil`: a folder of judgments, and how many to take (0: all).
   unlabelled: "assets/unlabelled"
   taught_limit: 1000
-  # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and for how long it learns.
+  # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and its steps in each round.
   student_layers: 4
   student_steps: 1200
   # For `distil`: the pipeline that teaches en_rrl_legal together with what `train` made.
@@ -46,7 +46,8 @@ workflows:
   small: [check-gpu, fetch, convert, train-splitter, teach, train-small, package-small]
   distil:
     [check-gpu, fetch, convert, train-splitter, train, train-teacher, teach-together,
-     train-small, package-small, teach-student, train-student, package-student]
+     train-small, package-small, teach-student, train-student, train-student-again,
+     package-student]
   corpus: [fetch, convert]
   bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
@@ -181,19 +182,39 @@ commands:
       - training/roles/model-best
     outputs: [training/student/model-best]
 
+  - name: train-student-again
+    help: "Give the student a second round, from where the first ended, and calibrate."
+    script:
+      - >-
+        python -m spacy train configs/student.cfg --output training/student_again
+        --gpu-id ${vars.gpu_id} --paths.start training/student/model-best --system.seed 1
+        --components.transformer.model.name "${vars.encoder}"
+        --components.transformer.model.transformer_config.num_hidden_layers ${vars.student_layers}
+        --training.max_steps ${vars.student_steps}
+      - >-
+        python -m spacy_rrl project calibrate training/student_again/model-best corpus/heldout.spacy
+        --gpu-id ${vars.gpu_id}
+    deps:
+      - configs/student.cfg
+      - corpus/train.spacy
+      - corpus/heldout.spacy
+      - corpus/taught_student.jsonl
+      - training/student/model-best
+    outputs: [training/student_again/model-best]
+
   - name: package-student
     help: "Score the student on the validation set, and build its wheel."
     script:
       - >-
-        python -m spacy_rrl evaluate training/student/model-best corpus/dev.spacy
+        python -m spacy_rrl evaluate training/student_again/model-best corpus/dev.spacy
         --output metrics/dev_student.json --gpu-id ${vars.gpu_id}
       - >-
-        python -m spacy_rrl project describe training/student/model-best training/release_student
-        --meta configs/meta_student.json --scores metrics/dev_student.json
+        python -m spacy_rrl project describe training/student_again/model-best
+        training/release_student --meta configs/meta_student.json --scores metrics/dev_student.json
       - >-
         python -m spacy package training/release_student packages
         --name ${vars.name} --version ${vars.version} --build wheel --force
-    deps: [training/student/model-best, configs/meta_student.json, corpus/dev.spacy]
+    deps: [training/student_again/model-best, configs/meta_student.json, corpus/dev.spacy]
     outputs: [metrics/dev_student.json, "packages/en_${vars.name}-${vars.version}/dist"]
 
   - name: train-small
