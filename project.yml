@@ -6,7 +6,7 @@ description: >
 
 vars:
   name: "rrl_legal"
-  version: "0.5.0"
+  version: "0.6.0"
   # A GPU's number, or -1 for the CPU.
   gpu_id: -1
   # Where BUILD's train.json and dev.json are, or are to be downloaded.
@@ -21,7 +21,7 @@ vars:
   splitter_steps: 400
   # For `teacher` and `distil`: this config, or on a GPU configs/teacher_gpu.cfg.
   teacher_config: "configs/teacher.cfg"
-  # For `small` and `distil`: a folder of judgments, and how many to take (0: all).
+  # For `small`, `distil` and `refine`: a folder of judgments, and how many to take (0: all).
   unlabelled: "assets/unlabelled"
   taught_limit: 1000
   # For `distil`: how many of the encoder's layers en_rrl_legal keeps, and its steps in each round.
@@ -32,9 +32,15 @@ vars:
   # For `small`: the pipeline that labels them.
   teacher: "en_rrl_legal"
   small_steps: 7200
-  # For `finetune`: Label Studio's JSON export, and the pipeline to start from.
-  corrections: "assets/corrections.json"
+  # For `refine`: another annotator's roles for those judgments, the teacher whose scores they lean
+  # on, and the steps that `base` then takes.
+  hints: "assets/hints.jsonl"
+  hinted_teacher: "en_rrl_legal_sm"
+  refine_steps: 800
+  # For `refine` and `finetune`: the pipeline to start from.
   base: "en_rrl_legal"
+  # For `finetune`: Label Studio's JSON export.
+  corrections: "assets/corrections.json"
   # One document a step. Keep this a multiple of 20.
   finetune_steps: 200
 
@@ -48,6 +54,9 @@ workflows:
     [check-gpu, fetch, convert, train-splitter, train, train-teacher, teach-together,
      train-small, package-small, teach-student, train-student, train-student-again,
      package-student]
+  refine:
+    [check-gpu, fetch, convert, train-splitter, teach-with-hints, train-small, package-small,
+     train-refined, package-refined]
   corpus: [fetch, convert]
   bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
@@ -216,6 +225,44 @@ commands:
         --name ${vars.name} --version ${vars.version} --build wheel --force
     deps: [training/student_again/model-best, configs/meta_student.json, corpus/dev.spacy]
     outputs: [metrics/dev_student.json, "packages/en_${vars.name}-${vars.version}/dist"]
+
+  - name: teach-with-hints
+    help: "As `teach`, with the scores of `hinted_teacher` leaning towards the roles in `hints`."
+    script:
+      - >-
+        python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught.jsonl
+        --teacher "${vars.hinted_teacher}" --hints "${vars.hints}"
+        --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
+
+  - name: train-refined
+    help: "Give `base` one more round on taught and gold labels, and calibrate."
+    script:
+      - >-
+        python -m spacy train configs/student.cfg --output training/refined --gpu-id ${vars.gpu_id}
+        --paths.start "${vars.base}" --paths.taught corpus/taught.jsonl
+        --system.seed 2 --corpora.train.gold_share 0.2 --training.max_steps ${vars.refine_steps}
+        --components.transformer.model.name "${vars.encoder}"
+        --components.transformer.model.transformer_config.num_hidden_layers ${vars.student_layers}
+      - >-
+        python -m spacy_rrl project calibrate training/refined/model-best corpus/heldout.spacy
+        --gpu-id ${vars.gpu_id}
+    deps: [configs/student.cfg, corpus/train.spacy, corpus/heldout.spacy, corpus/taught.jsonl]
+    outputs: [training/refined/model-best]
+
+  - name: package-refined
+    help: "Score the refined pipeline on the validation set, and build its wheel."
+    script:
+      - >-
+        python -m spacy_rrl evaluate training/refined/model-best corpus/dev.spacy
+        --output metrics/dev_refined.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_rrl project describe training/refined/model-best
+        training/release_refined --meta configs/meta_student.json --scores metrics/dev_refined.json
+      - >-
+        python -m spacy package training/release_refined packages
+        --name ${vars.name} --version ${vars.version} --build wheel --force
+    deps: [training/refined/model-best, configs/meta_student.json, corpus/dev.spacy]
+    outputs: [metrics/dev_refined.json, "packages/en_${vars.name}-${vars.version}/dist"]
 
   - name: train-small
     help: "Train the small pipeline on taught and gold labels, and calibrate. Run it again to resume."

@@ -65,12 +65,12 @@ class SpanScores(NamedTuple):
         """The same best path, and a flatter distribution the higher the temperature."""
         return SpanScores(*(part.where(part <= IMPOSSIBLE, part / temperature) for part in self))
 
-    def restricted(self, labels: Sequence[int | None]) -> SpanScores:
-        """Leave only the paths that give each sentence its label; None allows any."""
+    def restricted(self, labels: Sequence[int | None], cost: float = -RULED_OUT) -> SpanScores:
+        """A path pays `cost` for each sentence that it gives another label; None allows any."""
         bound, n_labels = self.short.shape[1:]
         known = torch.tensor([-1 if label is None else label for label in labels])[:, None]
         wrong = (known >= 0) & (known != torch.arange(n_labels))
-        penalty = _sums(wrong.to(self.short.dtype) * RULED_OUT, bound)
+        penalty = _sums(wrong.to(self.short.dtype) * -cost, bound)
         short, opening, closing = (own + extra for own, extra in zip(self, penalty, strict=False))
         return SpanScores(short, opening, closing, self.transitions)
 

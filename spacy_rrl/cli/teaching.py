@@ -15,6 +15,7 @@ lazy from ..export.files import check_not_an_input, open_output
 lazy from ..progress import progress_bar
 lazy from ..reading.reader import read
 lazy from ..training import calibration
+lazy from ..training.hints import read_hints, text_hash
 lazy from ..training.lessons import to_line
 lazy from ..training.robustness import costs
 lazy from ..training.teaching import Ensemble, Teacher, chosen
@@ -43,12 +44,19 @@ def teach(
     limit: Annotated[int, typer.Option(min=0, help="Take only so many; 0 takes all.")] = 0,
     draws: Annotated[int, typer.Option(min=1, help="Labellings of each judgment.")] = 32,
     temperature: Annotated[float, typer.Option(min=0.01, help="Under 1, draws vary less.")] = 0.6,
+    hints: Annotated[
+        Path | None, typer.Option(help="Roles that another annotator gave to some of them.")
+    ] = None,
+    hint_weight: Annotated[
+        float, typer.Option(min=0, help="The log odds that a hint adds to a sentence's role.")
+    ] = 1.5,
     gpu_id: GpuId = -1,
 ) -> None:
     """Have trained pipelines label judgments for a student. Run it again to resume."""
-    check_not_an_input(output, [judgments])
+    check_not_an_input(output, [judgments, *([str(hints)] if hints else [])])
     teachers = [Teacher(load_pipeline(one, gpu_id)[0], find_model(one).digest) for one in teacher]
     ensemble = Ensemble(teachers, cache)
+    hinted = read_hints(hints, ensemble.labels) if hints else {}
 
     def readable() -> Iterator[str]:
         for judgment in progress_bar(read(judgments), desc="Reading", unit="judgment"):
@@ -62,8 +70,17 @@ def teach(
         raise InputError(f"{judgments} holds no judgment that can be read.")
     with open_output(output) as file:
         for text in progress_bar(texts, desc="Teaching", unit="judgment"):
-            file.write(to_line(ensemble.teach(text, draws=draws, temperature=temperature)))
-    messages.good(f"{output}: {len(texts):,} judgments")
+            lesson = ensemble.teach(
+                text,
+                draws=draws,
+                temperature=temperature,
+                hints=hinted.get(text_hash(text), ()),
+                hint_weight=hint_weight,
+            )
+            file.write(to_line(lesson))
+    n_hinted = sum(text_hash(text) in hinted for text in texts)
+    with_hints = f", {n_hinted:,} of them with hints" if hints else ""
+    messages.good(f"{output}: {len(texts):,} judgments{with_hints}")
 
 
 def robustness(model: ModelName, corpus: CorpusFile, gpu_id: GpuId = -1) -> None:

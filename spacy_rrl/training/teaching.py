@@ -5,7 +5,6 @@ unbiased estimate of the cross entropy between the two semi-CRFs, so a student l
 teachers are of each sentence and of each boundary.
 """
 
-import hashlib
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -18,11 +17,13 @@ from spacy.language import Language
 
 from ..cache import cached_map
 from ..errors import ComponentError
-from ..layers.sentences import sentence_texts
+from ..layers.sentences import sentence_offsets, sentence_texts
+from ..metrics import covering_labels
 from ..pipeline.loading import head_scores, last_role_pipe
 from ..pipeline.segmenter import Segmenter
-from ..segments import labels_of
+from ..segments import Segment, labels_of
 from ..semicrf import Posterior, SpanScores
+from .hints import text_hash
 from .lessons import Lesson, Sentence, doc_of
 
 
@@ -61,11 +62,22 @@ class Ensemble:
             raise ComponentError("The teachers' span scorers must have one length bound.")
         return SpanScores(*(torch.stack(part).mean(0) for part in zip(*each, strict=True)))
 
-    def teach(self, text: str, *, draws: int, temperature: float) -> Lesson:
+    def teach(
+        self,
+        text: str,
+        *,
+        draws: int,
+        temperature: float,
+        hints: Sequence[Segment[str]] = (),
+        hint_weight: float = 0.0,
+    ) -> Lesson:
         with self._nlp.memory_zone():
-            sentences = sentence_texts(self._nlp.get_pipe("rrl_splitter")(self._nlp.make_doc(text)))
-        posterior = Posterior(self.scores(sentences).tempered(temperature))
-        rng = numpy.random.default_rng(list(_hash(text)))
+            doc = self._nlp.get_pipe("rrl_splitter")(self._nlp.make_doc(text))
+            sentences, roles = sentence_texts(doc), covering_labels(sentence_offsets(doc), hints)
+        hinted = [self.labels.index(role) if role else None for role in roles]
+        scores = self.scores(sentences).restricted(hinted, hint_weight)
+        posterior = Posterior(scores.tempered(temperature))
+        rng = numpy.random.default_rng(list(bytes.fromhex(text_hash(text))))
         labellings = [labels_of(posterior.draw(rng)) for _ in range(draws)]
         return [
             Sentence(sentence, tuple(self.labels[label] for label in labels))
@@ -75,16 +87,14 @@ class Ensemble:
 
 def chosen(texts: Iterable[str], limit: int) -> list[str]:
     """Distinct texts, in order of a hash: a part is a fair sample, and is inside any larger one."""
-    seen: set[bytes] = set()
+    seen: set[str] = set()
 
     def distinct() -> Iterator[str]:
         for text in texts:
-            if (key := _hash(text)) not in seen:
+            if (key := text_hash(text)) not in seen:
                 seen.add(key)
                 yield text
 
-    return heapq.nsmallest(limit, distinct(), _hash) if limit else sorted(distinct(), key=_hash)
-
-
-def _hash(text: str) -> bytes:
-    return hashlib.sha256(text.encode()).digest()
+    if limit:
+        return heapq.nsmallest(limit, distinct(), text_hash)
+    return sorted(distinct(), key=text_hash)
