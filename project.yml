@@ -32,11 +32,11 @@ vars:
   # For `small`: the pipeline that labels them.
   teacher: "en_rrl_legal"
   small_steps: 7200
-  # For `refine`: another annotator's roles for those judgments, the teacher whose scores they lean
-  # on, and the steps that `base` then takes.
+  # For `refine`: another annotator's roles for those judgments, the small pipeline that teaches
+  # with them and then goes on learning, and the steps that `base` takes.
   hints: "assets/hints.jsonl"
-  hinted_teacher: "en_rrl_legal_sm"
-  refine_steps: 800
+  small_base: "en_rrl_legal_sm"
+  refine_steps: 2000
   # For `refine` and `finetune`: the pipeline to start from.
   base: "en_rrl_legal"
   # For `finetune`: Label Studio's JSON export.
@@ -55,8 +55,8 @@ workflows:
      train-small, package-small, teach-student, train-student, train-student-again,
      package-student]
   refine:
-    [check-gpu, fetch, convert, train-splitter, teach-with-hints, train-small, package-small,
-     train-refined, package-refined]
+    [check-gpu, fetch, convert, train-splitter, teach-with-hints, train-refined-small,
+     package-refined-small, train-refined, package-refined]
   corpus: [fetch, convert]
   bva: [fetch-bva, convert-bva]
   finetune: [check-gpu, convert-corrections, train-on-corrections, evaluate-finetuned]
@@ -227,12 +227,42 @@ commands:
     outputs: [metrics/dev_student.json, "packages/en_${vars.name}-${vars.version}/dist"]
 
   - name: teach-with-hints
-    help: "As `teach`, with the scores of `hinted_teacher` leaning towards the roles in `hints`."
+    help: "As `teach`, with the scores of `small_base` leaning towards the roles in `hints`."
     script:
       - >-
         python -m spacy_rrl project teach "${vars.unlabelled}" corpus/taught.jsonl
-        --teacher "${vars.hinted_teacher}" --hints "${vars.hints}"
+        --teacher "${vars.small_base}" --hints "${vars.hints}"
         --limit ${vars.taught_limit} --gpu-id ${vars.gpu_id}
+
+  - name: train-refined-small
+    help: "Give `small_base` one more round on taught and gold labels, and calibrate."
+    script:
+      - >-
+        python -m spacy train configs/roles_sm.cfg --output training/refined_sm
+        --gpu-id ${vars.gpu_id} --paths.start "${vars.small_base}" --paths.taught corpus/taught.jsonl
+        --system.seed 2 --corpora.train.gold_share 0.2 --training.dropout 0.2
+        --training.max_steps ${vars.small_steps}
+        --components.rrl_segmenter.model.sentence_vectors.name "${vars.encoder}"
+      - >-
+        python -m spacy_rrl project calibrate training/refined_sm/model-best corpus/heldout.spacy
+        --gpu-id ${vars.gpu_id}
+    deps: [configs/roles_sm.cfg, corpus/train.spacy, corpus/heldout.spacy, corpus/taught.jsonl]
+    outputs: [training/refined_sm/model-best]
+
+  - name: package-refined-small
+    help: "Score the refined small pipeline on the validation set, and build its wheel."
+    script:
+      - >-
+        python -m spacy_rrl evaluate training/refined_sm/model-best corpus/dev.spacy
+        --output metrics/dev_refined_sm.json --gpu-id ${vars.gpu_id}
+      - >-
+        python -m spacy_rrl project describe training/refined_sm/model-best
+        training/release_refined_sm --meta configs/meta_sm.json --scores metrics/dev_refined_sm.json
+      - >-
+        python -m spacy package training/release_refined_sm packages
+        --name ${vars.name}_sm --version ${vars.version} --build wheel --force
+    deps: [training/refined_sm/model-best, configs/meta_sm.json, corpus/dev.spacy]
+    outputs: [metrics/dev_refined_sm.json, "packages/en_${vars.name}_sm-${vars.version}/dist"]
 
   - name: train-refined
     help: "Give `base` one more round on taught and gold labels, and calibrate."

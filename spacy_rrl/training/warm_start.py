@@ -11,8 +11,10 @@ from ..layers.shim import ModuleShim
 from ..pipeline.loading import load_model, role_pipes
 
 
-def warm_start(source: str) -> Callable[[Language], None]:
+def warm_start(source: str | None) -> Callable[[Language], None]:
     def copy_weights(nlp: Language) -> None:
+        if source is None:
+            return
         trained = load_model(source)
         labels = {pipe.name: pipe.labels for pipe in role_pipes(trained)}
         if any(pipe.labels != labels.get(pipe.name) for pipe in role_pipes(nlp)):
