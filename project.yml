@@ -244,24 +244,24 @@ commands:
         --training.max_steps ${vars.small_steps}
         --components.rrl_segmenter.model.sentence_vectors.name "${vars.encoder}"
       - >-
-        python -m spacy_rrl project calibrate training/refined_sm/model-best corpus/heldout.spacy
+        python -m spacy_rrl project calibrate training/refined_sm/model-last corpus/heldout.spacy
         --gpu-id ${vars.gpu_id}
     deps: [configs/roles_sm.cfg, corpus/train.spacy, corpus/heldout.spacy, corpus/taught.jsonl]
-    outputs: [training/refined_sm/model-best]
+    outputs: [training/refined_sm/model-last]
 
   - name: package-refined-small
     help: "Score the refined small pipeline on the validation set, and build its wheel."
     script:
       - >-
-        python -m spacy_rrl evaluate training/refined_sm/model-best corpus/dev.spacy
+        python -m spacy_rrl evaluate training/refined_sm/model-last corpus/dev.spacy
         --output metrics/dev_refined_sm.json --gpu-id ${vars.gpu_id}
       - >-
-        python -m spacy_rrl project describe training/refined_sm/model-best
+        python -m spacy_rrl project describe training/refined_sm/model-last
         training/release_refined_sm --meta configs/meta_sm.json --scores metrics/dev_refined_sm.json
       - >-
         python -m spacy package training/release_refined_sm packages
         --name ${vars.name}_sm --version ${vars.version} --build wheel --force
-    deps: [training/refined_sm/model-best, configs/meta_sm.json, corpus/dev.spacy]
+    deps: [training/refined_sm/model-last, configs/meta_sm.json, corpus/dev.spacy]
     outputs: [metrics/dev_refined_sm.json, "packages/en_${vars.name}_sm-${vars.version}/dist"]
 
   - name: train-refined
@@ -274,24 +274,24 @@ commands:
         --components.transformer.model.name "${vars.encoder}"
         --components.transformer.model.transformer_config.num_hidden_layers ${vars.student_layers}
       - >-
-        python -m spacy_rrl project calibrate training/refined/model-best corpus/heldout.spacy
+        python -m spacy_rrl project calibrate training/refined/model-last corpus/heldout.spacy
         --gpu-id ${vars.gpu_id}
     deps: [configs/student.cfg, corpus/train.spacy, corpus/heldout.spacy, corpus/taught.jsonl]
-    outputs: [training/refined/model-best]
+    outputs: [training/refined/model-last]
 
   - name: package-refined
     help: "Score the refined pipeline on the validation set, and build its wheel."
     script:
       - >-
-        python -m spacy_rrl evaluate training/refined/model-best corpus/dev.spacy
+        python -m spacy_rrl evaluate training/refined/model-last corpus/dev.spacy
         --output metrics/dev_refined.json --gpu-id ${vars.gpu_id}
       - >-
-        python -m spacy_rrl project describe training/refined/model-best
+        python -m spacy_rrl project describe training/refined/model-last
         training/release_refined --meta configs/meta_student.json --scores metrics/dev_refined.json
       - >-
         python -m spacy package training/release_refined packages
         --name ${vars.name} --version ${vars.version} --build wheel --force
-    deps: [training/refined/model-best, configs/meta_student.json, corpus/dev.spacy]
+    deps: [training/refined/model-last, configs/meta_student.json, corpus/dev.spacy]
     outputs: [metrics/dev_refined.json, "packages/en_${vars.name}-${vars.version}/dist"]
 
   - name: train-small
