@@ -57,6 +57,10 @@ def test_hints_change_only_the_sentences_of_their_judgment(command, tiny_path, t
     status, _, told = command(*teach, "hints.jsonl", "--hints", "hints.jsonl")
     assert status != 0 and "also an input" in told
 
+    (tmp_path / "hints.jsonl").write_text(line([[0, 5, "FAC"]]))
+    status, _, told = command(*teach, "lean.jsonl", "--hints", "hints.jsonl")
+    assert status != 0 and "none of these 2" in told
+
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_file_as_people_save_it_is_read(tmp_path, encoding):

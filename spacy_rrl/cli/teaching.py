@@ -68,6 +68,12 @@ def teach(
     texts = chosen(readable(), limit)
     if not texts:
         raise InputError(f"{judgments} holds no judgment that can be read.")
+    n_hinted = sum(text_hash(text) in hinted for text in texts)
+    if hints and not n_hinted:
+        raise InputError(
+            f"{hints} has hints for none of these {len(texts):,} judgments. Each `sha256` must be "
+            "that of the `text` in a judgment's record."
+        )
     with open_output(output) as file:
         for text in progress_bar(texts, desc="Teaching", unit="judgment"):
             lesson = ensemble.teach(
@@ -78,7 +84,6 @@ def teach(
                 hint_weight=hint_weight,
             )
             file.write(to_line(lesson))
-    n_hinted = sum(text_hash(text) in hinted for text in texts)
     with_hints = f", {n_hinted:,} of them with hints" if hints else ""
     messages.good(f"{output}: {len(texts):,} judgments{with_hints}")
 
