@@ -32,7 +32,7 @@ vars:
   # For `small`: the pipeline that labels them.
   teacher: "en_rrl_legal"
   small_steps: 7200
-  # For `refine`: another annotator's roles for those judgments, the small pipeline that teaches
+  # For `refine`: a language model's roles for those judgments, the small pipeline that teaches
   # with them and then goes on learning, and the steps that `base` takes.
   hints: "assets/hints.jsonl"
   small_base: "en_rrl_legal_sm"

@@ -1,4 +1,4 @@
-"""Another annotator's roles, leaning on a teacher's scores."""
+"""A language model's roles, leaning on a teacher's scores."""
 
 import hashlib
 import json

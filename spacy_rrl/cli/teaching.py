@@ -45,7 +45,7 @@ def teach(
     draws: Annotated[int, typer.Option(min=1, help="Labellings of each judgment.")] = 32,
     temperature: Annotated[float, typer.Option(min=0.01, help="Under 1, draws vary less.")] = 0.6,
     hints: Annotated[
-        Path | None, typer.Option(help="Roles that another annotator gave to some of them.")
+        Path | None, typer.Option(help="Roles that a language model gave to some of them.")
     ] = None,
     hint_weight: Annotated[
         float, typer.Option(min=0, help="The log odds that a hint adds to a sentence's role.")

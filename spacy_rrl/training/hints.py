@@ -1,6 +1,6 @@
-"""Roles that another annotator, such as a large language model, gave to unlabelled judgments.
+"""Roles that a large language model, or any other source, gave to unlabelled judgments.
 
-Such an annotator knows who is speaking and which cases are followed, but not the corpus's habits.
+Such a model knows who is speaking and which cases are followed, but not the corpus's habits.
 So its roles only lean on a teacher's scores. A file holds no text, so it can be shared.
 """
 
